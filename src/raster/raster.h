@@ -7,6 +7,9 @@
 /* Artwork made ready to sample. It borrows `image` (straight alpha), which must outlive it. What
  * is costly (mipmaps, the outline) is made on first use, safely from any thread. */
 sn_texture *sn_texture_create(const sn_image *image, sn_error *err);
+/* For a picture that was given a margin: it shrinks just as the part in `grid` would alone. Call it
+ * before the texture is drawn. */
+void sn_texture_align(sn_texture *texture, sn_box grid);
 void sn_texture_free(sn_texture *texture);
 const sn_image *sn_texture_image(const sn_texture *texture);
 

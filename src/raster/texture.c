@@ -14,7 +14,12 @@ sn_texture *sn_texture_create(const sn_image *image, sn_error *err) {
         return sn_allocated(NULL, err);
     }
     texture->image = image;
+    texture->grid = (sn_box){0, 0, image->width, image->height};
     return texture;
+}
+
+void sn_texture_align(sn_texture *texture, sn_box grid) {
+    texture->grid = grid;
 }
 
 void sn_texture_free(sn_texture *texture) {
@@ -37,7 +42,7 @@ sn_texture *sn_texture_transient(sn_arena *arena, sn_image image) {
     if (!texture || !(texture->image = sn_arena_copy(arena, &image, sizeof image)))
         return NULL;
     texture->transient = true;
-    texture->visible = (sn_box){0, 0, image.width, image.height};
+    texture->visible = texture->grid = (sn_box){0, 0, image.width, image.height};
     texture->measured = true;
     return texture;
 }
@@ -54,20 +59,23 @@ sn_box sn_texture_visible(const sn_texture *texture) {
     return texture->visible;
 }
 
-/* One side of a level: `count` texels, from `first`, each `size` of the texture's. */
+/* One side of a level: `count` texels, from `first`, each `size` of the texture's. Texel 0 starts
+ * at `origin`. */
 typedef struct axis {
-    double size;
+    double size, origin;
     int first, count;
 } axis;
 
-static axis plan_axis(int side, int from, int to, int shrink) {
+static axis plan_axis(int start, int side, int from, int to, int shrink) {
     double size = 1 << shrink;
     /* An odd side is divided evenly, so that an opaque picture stays opaque to its edge. A short
      * one is not: its texels would be much too small, and shimmer. */
     if (side >= 8 * size)
         size = side / ceil(side / size);
-    int first = sn_pixel_floor(from / size);
-    return (axis){size, first, sn_int_max(sn_pixel_ceil(to / size - 1e-9) - first, 1)};
+    double origin = fmod(start, size);
+    int first = sn_pixel_floor((from - origin) / size);
+    return (axis){size, origin, first,
+                  sn_int_max(sn_pixel_ceil((to - origin) / size - 1e-9) - first, 1)};
 }
 
 /* How much of texel `index` lies between two places. */
@@ -99,14 +107,14 @@ static void add_row(const builder *b, int y, float weight) {
 static void shrunk_row(const builder *b, int row, uint8_t *out) {
     sn_box visible = b->texture->visible;
     memset(b->sums, 0, (size_t)sn_box_width(visible) * 4 * sizeof(float));
-    double top = (b->y.first + row) * b->y.size, bottom = top + b->y.size;
+    double top = b->y.origin + (b->y.first + row) * b->y.size, bottom = top + b->y.size;
     for (int y = sn_int_max(sn_pixel_floor(top), visible.top); y < visible.bottom && y < bottom;
          y++)
         add_row(b, y, share(y, top, bottom));
 
     float per_area = (float)(1 / (b->x.size * b->y.size));
     for (int column = 0; column < b->x.count; column++, out += 4) {
-        double left = (b->x.first + column) * b->x.size, right = left + b->x.size;
+        double left = b->x.origin + (b->x.first + column) * b->x.size, right = left + b->x.size;
         float sum[4] = {0};
         for (int x = sn_int_max((int)left, visible.left); x < visible.right && x < right; x++) {
             float weight = share(x, left, right);
@@ -186,9 +194,10 @@ static void fill_level(sn_level *level, const builder *b, uint8_t *upper, uint8_
 
 static sn_level *build_level(const sn_texture *texture, int shrink_x, int shrink_y,
                              sn_arena *arena) {
-    sn_box visible = texture->visible;
-    builder b = {texture, plan_axis(texture->image->width, visible.left, visible.right, shrink_x),
-                 plan_axis(texture->image->height, visible.top, visible.bottom, shrink_y)};
+    sn_box visible = texture->visible, grid = texture->grid;
+    builder b = {texture,
+                 plan_axis(grid.left, sn_box_width(grid), visible.left, visible.right, shrink_x),
+                 plan_axis(grid.top, sn_box_height(grid), visible.top, visible.bottom, shrink_y)};
     int columns = b.x.count + 3, rows = b.y.count + 2;
     size_t size = sizeof(sn_level) + (size_t)columns * (size_t)rows * 8;
     size_t row_size = (size_t)columns * 4;
@@ -202,7 +211,8 @@ static sn_level *build_level(const sn_texture *texture, int shrink_x, int shrink
         *level = (sn_level){.shrink_x = shrink_x,
                             .shrink_y = shrink_y,
                             .scale = {1 / b.x.size, 1 / b.y.size},
-                            .offset = {0.5 - b.x.first, 0.5 - b.y.first},
+                            .offset = {0.5 - b.x.first - b.x.origin / b.x.size,
+                                       0.5 - b.y.first - b.y.origin / b.y.size},
                             .texels = {(const uint8_t *)(level + 1), columns, rows}};
         b.sums = (float *)(work + 2 * row_size);
         fill_level(level, &b, work, work + row_size);

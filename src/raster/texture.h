@@ -22,6 +22,7 @@ struct sn_texture {
     bool transient;
     atomic_bool measured;
     sn_box visible;
+    sn_box grid; /* What the levels divide evenly. */
     _Atomic(sn_level *) levels;
     pthread_mutex_t lock; /* Held to make what is lazy. Not used when transient. */
 };

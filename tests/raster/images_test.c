@@ -23,6 +23,26 @@ TEST(a_quarter_turn_and_a_mirror_move_pixels_without_changing_them) {
     stage_close(&s);
 }
 
+TEST(a_picture_with_a_margin_shrinks_as_it_would_without_when_aligned) {
+    stage s = {90, 90};
+    const sn_image *art = stage_noise(&s, 171, 133, false);
+    for (int i = 0; i < 20; i++) {
+        const int left = (int)stage_random(&s, 0, 40), top = (int)stage_random(&s, 0, 40);
+        sn_image *padded = stage_blank(&s, 220, 180);
+        for (int y = 0; y < art->height; y++)
+            memcpy(sn_image_at(padded, left, top + y), sn_image_at(art, 0, y), (size_t)171 * 4);
+        const double scale = stage_random(&s, 0.03, 0.4);
+        const sn_affine place = placed(20, 5, 10, scale, scale);
+        add_image(&s, &s.list, art, place);
+        const sn_image *plain = stage_draw(&s);
+        add_image(&s, &s.list, padded, sn_affine_mul(place, sn_affine_translation(-left, -top)));
+        sn_texture_align(s.textures.items[s.textures.count - 1],
+                         (sn_box){left, top, left + art->width, top + art->height});
+        CHECK(test_max_difference(plain, stage_draw(&s)) <= 2);
+    }
+    stage_close(&s);
+}
+
 static double ideal_sample(const sn_image *image, sn_vec2 at, int channel) {
     double sum = 0;
     for (int corner = 0; corner < 4; corner++) {
