@@ -101,6 +101,15 @@ bool cli_save(sinew_project *project, const char *path) {
     return saved;
 }
 
+int cli_finish(const cli_request *request, sinew_project *project, json_t *result) {
+    sinew_project_close(project);
+    if (!result)
+        return CLI_FAILED;
+    cli_print_result(request, result);
+    json_decref(result);
+    return CLI_OK;
+}
+
 int cli_run_tool(const cli_request *request) {
     const char *parameter = request->command->operand_parameter;
     bool takes_project = !parameter || request->operands[1];
@@ -109,10 +118,5 @@ int cli_run_tool(const cli_request *request) {
                             json_string(request->operands[takes_project]));
     sinew_project *project = cli_open(takes_project ? request->operands[0] : NULL, false);
     json_t *result = project ? cli_call(project, request->command->tool, request->flags) : NULL;
-    sinew_project_close(project);
-    if (!result)
-        return CLI_FAILED;
-    cli_print_result(request, result);
-    json_decref(result);
-    return CLI_OK;
+    return cli_finish(request, project, result);
 }

@@ -85,6 +85,8 @@ void cli_end_progress(void);
 /* These three explain their failures. */
 sinew_project *cli_open(const char *path, bool may_be_new);
 json_t *cli_call(sinew_project *project, const char *tool, const json_t *arguments);
+/* Closes the project, prints and releases the result if there is one, and gives the exit status. */
+int cli_finish(const cli_request *request, sinew_project *project, json_t *result);
 /* Saves unless there was a Ctrl-C. */
 bool cli_save(sinew_project *project, const char *path);
 

@@ -193,12 +193,7 @@ static int run_rig(const cli_request *request) {
                              cli_flag_spelling(*name, (char[64]){0}));
     sinew_project *project = cli_open(NULL, true);
     json_t *result = project ? build(project, request) : NULL;
-    sinew_project_close(project);
-    if (!result)
-        return CLI_FAILED;
-    cli_print_result(request, result);
-    json_decref(result);
-    return CLI_OK;
+    return cli_finish(request, project, result);
 }
 
 #define FLAG(name, type, description, more)                                                        \

@@ -96,8 +96,20 @@ typedef struct sn_rect {
 /* The start of a union: adding a point to it gives that point. */
 #define SN_RECT_NONE ((sn_rect){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
+static inline sn_rect sn_rect_about(sn_vec2 centre, double radius) {
+    return (sn_rect){centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius};
+}
 static inline bool sn_rect_is_empty(sn_rect r) {
     return !(r.right > r.left && r.bottom > r.top);
+}
+static inline double sn_rect_area(sn_rect r) {
+    return sn_rect_is_empty(r) ? 0 : (r.right - r.left) * (r.bottom - r.top);
+}
+static inline sn_rect sn_rect_padded(sn_rect r, double by) {
+    return (sn_rect){r.left - by, r.top - by, r.right + by, r.bottom + by};
+}
+static inline sn_vec2 sn_rect_middle(sn_rect r) {
+    return (sn_vec2){(r.left + r.right) / 2, (r.top + r.bottom) / 2};
 }
 static inline sn_rect sn_rect_union(sn_rect a, sn_rect b) {
     return (sn_rect){fmin(a.left, b.left), fmin(a.top, b.top), fmax(a.right, b.right),

@@ -119,19 +119,6 @@ bool sn_name_hints(const char *name, const char *stems);
 /* The largest difference in any component; for paths, in any vertex. */
 double sn_value_distance(const sn_prop *prop, sn_value a, sn_value b);
 
-static inline double sn_rect_area(sn_rect r) {
-    return sn_rect_is_empty(r) ? 0 : (r.right - r.left) * (r.bottom - r.top);
-}
-static inline sn_rect sn_rect_padded(sn_rect r, double by) {
-    return (sn_rect){r.left - by, r.top - by, r.right + by, r.bottom + by};
-}
-static inline sn_vec2 sn_rect_middle(sn_rect r) {
-    return (sn_vec2){(r.left + r.right) / 2, (r.top + r.bottom) / 2};
-}
-static inline sn_rect sn_rect_about(sn_vec2 centre, double radius) {
-    return sn_rect_padded(sn_rect_add_point(SN_RECT_NONE, centre), radius);
-}
-
 /* ---- limbs.c ---- */
 
 void sn_exam_find_limbs(sn_exam *exam);

@@ -3,7 +3,6 @@
 
 #include "edit/edit.h"
 #include "rig/pose.h"
-#include "scene/effects/joint_fill.h"
 #include "scene/layer.h"
 #include "scene/prop.h"
 
@@ -98,27 +97,6 @@ static bool build_hierarchy(sn_auto_rig *rig) {
     return true;
 }
 
-/* The lower of the two gets the fill, where the upper hides it until the joint turns. */
-static bool fill_joint(sn_auto_rig *rig, int child) {
-    const sn_part *part = &rig->anatomy->parts[child];
-    const int lower = child < part->parent ? child : part->parent,
-              upper = child + part->parent - lower;
-    const sn_anatomy_layer *cover = &rig->input.layers[upper];
-    sn_layer *layer = rig->layers[lower];
-    if (layer->kind != SN_LAYER_FOOTAGE || cover->opacity < 1 || cover->blend != SN_BLEND_NORMAL)
-        return true;
-    const sn_vec2 centre = sn_auto_into_layer(rig, layer, part->joint);
-    const double scale = sqrt(fabs(sn_affine_determinant(rig->input.layers[lower].place)));
-    sn_prop *fill = sn_prop_add(layer->effects, &sn_effect_joint_fill, NULL, rig->err);
-    return fill &&
-           sn_prop_set_value(sn_prop_child(fill, SN_JOINT_FILL_CLEARANCE),
-                             SN_VALUE(ceil(10 * part->fill_clearance / scale) / 10), rig->err) &&
-           sn_prop_set_value(sn_prop_child(fill, SN_JOINT_FILL_CENTER),
-                             SN_VALUE(centre.x, centre.y), rig->err) &&
-           sn_prop_set_value(sn_prop_child(fill, SN_JOINT_FILL_RADIUS),
-                             SN_VALUE(floor(10 * part->fill_radius / scale) / 10), rig->err);
-}
-
 static uint32_t id_of(const sn_auto_rig *rig, int index) {
     return index < 0 ? 0 : rig->layers[index]->id;
 }
@@ -169,7 +147,7 @@ bool sn_auto_rig_run(sn_auto_rig *rig) {
     if (!add_nulls(rig) || !build_hierarchy(rig))
         return false;
     for (size_t i = 0; i < a->part_count; i++)
-        if (a->parts[i].fill_radius > 0 && !fill_joint(rig, (int)i))
+        if (!sn_auto_fill_joint(rig, (int)i))
             return false;
     return sn_auto_build_limbs(rig) && sn_auto_apply_recipes(rig) && describe_character(rig) &&
            sn_pose_save(rig->eval, rig->comp, SN_REST_POSE, NULL, rig->comp->playhead, rig->err) &&

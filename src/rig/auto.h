@@ -31,6 +31,7 @@ json_t *sn_auto_rig_report(const sn_auto_rig *rig);
 
 /* Brings the layers of the artwork's groups into the comp, and lists them as the input. */
 bool sn_auto_gather(sn_auto_rig *rig);
+bool sn_auto_fill_joint(sn_auto_rig *rig, int child);
 bool sn_auto_build_limbs(sn_auto_rig *rig);
 bool sn_auto_apply_recipes(sn_auto_rig *rig);
 

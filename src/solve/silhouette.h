@@ -148,9 +148,16 @@ sn_joint_gap sn_silhouette_gap(sn_silhouettes *all, const sn_silhouette *parent,
                                const sn_silhouette *child, sn_vec2 joint, double swing,
                                const sn_silhouette *others);
 
-/* Continues a part's surface over `disc` (in the image's pixels), in place: each pixel of the disc
+/* In the pixels of the image that is extended. */
+typedef struct sn_extension {
+    sn_disc disc;
+    double clearance;      /* Pixels this near the part stay as they are: a drawn crack. */
+    const sn_image *cover; /* Unless NULL, only what this hides is painted. */
+    sn_affine to_cover;
+} sn_extension;
+
+/* Continues a part's surface over a disc, in place: each pixel of the disc
  * is backed with the colour of the nearest solid pixel well inside the part, and an outline that
  * the part has is carried round the rim. Opaque pixels never change, nor does anything outside the
- * disc, so pad the image first if the disc passes its edge. Alpha is straight. Pixels within
- * `clearance` of the part stay as they are, which keeps a drawn crack open. */
-bool sn_silhouette_extend(sn_image *image, sn_disc disc, double clearance, sn_error *err);
+ * disc, so pad the image first if the disc passes its edge. Alpha is straight. */
+bool sn_silhouette_extend(sn_image *image, const sn_extension *extension, sn_error *err);

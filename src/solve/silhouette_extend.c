@@ -16,7 +16,6 @@ typedef struct patch {
     int width, height;
     const float *depth;
     const float *away; /* From the part, where there is a clearance. */
-    double clearance;
     colour *colours;
     uint8_t *state;
     int *queue;
@@ -126,28 +125,40 @@ static void put_behind(uint8_t *pixel, colour c, float cover) {
     pixel[3] = (uint8_t)(alpha * 255 + 0.5f);
 }
 
-static void paint_disc(const patch *p, sn_disc disc, int outline, colour ink) {
+/* Falls steeply, so that next to nothing shows through the cover's soft edges. */
+static double hidden_share(const sn_extension *e, sn_vec2 point) {
+    if (!e->cover)
+        return 1;
+    const sn_vec2 at = sn_affine_point(e->to_cover, point);
+    if (!(at.x >= 0 && at.y >= 0 && at.x < e->cover->width && at.y < e->cover->height))
+        return 0;
+    const double alpha = sn_image_at(e->cover, (int)at.x, (int)at.y)[3] / 255.0;
+    return alpha * alpha * alpha * alpha;
+}
+
+static void paint_disc(const patch *p, const sn_extension *e, int outline, colour ink) {
+    const sn_disc disc = e->disc;
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++) {
             const sn_vec2 at = {p->box.left + x + 0.5, p->box.top + y + 0.5};
             const double inside = disc.radius - sn_vec2_distance(at, disc.centre);
-            if (inside <= 0 || (p->away && p->away[y * p->width + x] <= p->clearance))
+            if (inside <= 0 || (p->away && p->away[y * p->width + x] <= e->clearance))
                 continue;
             const float inked = outline ? (float)sn_clamp(outline + 1 - inside, 0, 1) : 0;
             const colour c =
                 add(add((colour){0}, p->colours[y * p->width + x], 1 - inked), ink, inked);
             put_behind(sn_image_at(p->image, p->box.left + x, p->box.top + y), c,
-                       (float)fmin(inside, 1));
+                       (float)(fmin(inside, 1) * hidden_share(e, at)));
         }
 }
 
-bool sn_silhouette_extend(sn_image *image, sn_disc disc, double clearance, sn_error *err) {
+bool sn_silhouette_extend(sn_image *image, const sn_extension *extension, sn_error *err) {
+    const sn_disc disc = extension->disc;
     if (!image->pixels || !(disc.radius > 0))
         return true;
     const double reach = 2 * disc.radius + 4;
     const sn_vec2 c = disc.centre;
     patch p = {.image = image,
-               .clearance = clearance,
                .box = {(int)sn_clamp(c.x - reach, 0, image->width),
                        (int)sn_clamp(c.y - reach, 0, image->height),
                        (int)sn_clamp(c.x + reach, 0, image->width),
@@ -162,7 +173,7 @@ bool sn_silhouette_extend(sn_image *image, sn_disc disc, double clearance, sn_er
         sn_silhouette_from_window(&all, image, SN_AFFINE_IDENTITY, window, 1, 200);
     const size_t size = (size_t)p.width * (size_t)p.height;
     p.depth = sn_silhouette_distances(&all, &solid, p.box, false);
-    p.away = clearance > 0 ? sn_silhouette_distances(&all, &solid, p.box, true) : NULL;
+    p.away = extension->clearance > 0 ? sn_silhouette_distances(&all, &solid, p.box, true) : NULL;
     p.colours = sn_silhouettes_alloc(&all, size, sizeof *p.colours);
     p.state = sn_silhouettes_alloc(&all, size, 1);
     p.queue = sn_silhouettes_alloc(&all, size, sizeof *p.queue);
@@ -171,7 +182,7 @@ bool sn_silhouette_extend(sn_image *image, sn_disc disc, double clearance, sn_er
         colour ink = {0};
         const int outline = find_outline(&p, disc, &ink);
         if (spread(&p, (float)outline * 1.25f + 2))
-            paint_disc(&p, disc, outline, ink);
+            paint_disc(&p, extension, outline, ink);
     }
     sn_silhouettes_free(&all);
     return ok || sn_fail_memory(err);

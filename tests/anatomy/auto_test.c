@@ -1,7 +1,6 @@
 /* rig_auto, through the public API. */
 #include "anatomy/puppet.h"
 #include "base/file.h"
-#include "pip/psd_writer.h"
 #include "support/project.h"
 
 static sinew_project *imported(const char *path, const char *more) {
@@ -80,33 +79,12 @@ TEST(the_corpus_rests_as_drawn_and_its_limbs_follow_their_controls) {
         check_rigs_without_moving(test_shared(test_format("corpus/characters/%s", files[i])));
 }
 
-/* The figure must be unscaled; a mirrored one is written as it was drawn. */
-static const char *write_psd(const figure *f, const char *name) {
-    psd_layer layers[FIGURE_MAX_LAYERS];
-    for (size_t i = 0; i < f->input.layer_count; i++) {
-        const sn_anatomy_layer *layer = &f->layers[i];
-        const double left =
-            layer->place.xx > 0 ? layer->place.tx : f->input.width - layer->place.tx;
-        layers[i] = (psd_layer){.name = layer->name,
-                                .hidden = !layer->visible,
-                                .image = layer->image,
-                                .left = (int)left,
-                                .top = (int)layer->place.ty};
-    }
-    sn_error err;
-    const char *path = test_temp(name);
-    CHECK_OK(
-        psd_write(&(psd_document){f->input.width, f->input.height, layers, f->input.layer_count},
-                  path, &err));
-    return path;
-}
-
 TEST(puppets_rest_as_drawn_and_their_limbs_follow_their_controls) {
     for (uint64_t seed = 0; seed < 16; seed++) {
         figure *f = puppet_draw(seed).figure;
         for (size_t i = 0; seed % 4 == 3 && i < f->input.layer_count; i++)
             f->layers[i].name = "same \"name\"";
-        const char *path = write_psd(f, test_format("%d.psd", (int)seed));
+        const char *path = figure_write(f, test_format("%d.psd", (int)seed));
         figure_free(f);
         check_rigs_without_moving(path);
     }
@@ -169,7 +147,7 @@ TEST(a_cut_joint_stays_closed_when_it_bends_until_its_fill_is_off) {
     figure_add(f, "head", (sn_vec2){100, 45}, (sn_vec2){100, 45}, 40, true);
     figure_add(f, "upper arm", (sn_vec2){130, 110}, (sn_vec2){240, 110}, 20, false);
     figure_add(f, "forearm", (sn_vec2){240, 110}, (sn_vec2){370, 110}, 20, false);
-    sinew_project *project = imported(write_psd(f, "cut.psd"), "");
+    sinew_project *project = imported(figure_write(f, "cut.psd"), "");
     figure_free(f);
     CALL(project, "rig_auto", "{}");
     CALL(project, "ae_set_property",
@@ -182,6 +160,45 @@ TEST(a_cut_joint_stays_closed_when_it_bends_until_its_fill_is_off) {
     CHECK((test_pixel(&open, 248, 100) & 0xff) == 0);
 }
 
+/* The arm is straight. A forearm that is drawn hanging is turned into line before rigging. */
+static sinew_project *cracked_arm(bool hanging) {
+    figure *f = figure_create(400, 300);
+    figure_add(f, "torso", (sn_vec2){100, 80}, (sn_vec2){100, 280}, 50, false);
+    figure_add(f, "head", (sn_vec2){100, 45}, (sn_vec2){100, 45}, 40, true);
+    figure_add(f, "upper arm", (sn_vec2){130, 110}, (sn_vec2){240, 110}, 20, false);
+    const sn_vec2 wrist = hanging ? (sn_vec2){240, 240} : (sn_vec2){370, 110};
+    const sn_anatomy_layer *cover =
+        &f->layers[figure_add(f, "forearm", (sn_vec2){240, 110}, wrist, 20, false)];
+    for (int across = -6; across < 16; across++)
+        sn_image_at(&cover->image, (hanging ? 239 - across : 245) - (int)cover->place.tx,
+                    (hanging ? 115 : 110 + across) - (int)cover->place.ty)[3] = 0;
+    sinew_project *project = imported(figure_write(f, hanging ? "hanging.psd" : "level.psd"), "");
+    figure_free(f);
+    CALL(project, "rig_joint", "{'layer': 'forearm', 'at': [240, 110]}");
+    CALL(project, "ae_set_property", "{'layer': 'forearm', 'path': ['Rotation'], 'value': %d}",
+         hanging ? -90 : 0);
+    return project;
+}
+
+TEST(a_joint_under_a_crack_is_filled_to_its_rim_and_the_crack_stays_open) {
+    for (int hanging = 0; hanging < 2; hanging++) {
+        sinew_project *project = cracked_arm(hanging);
+        const sn_image drawn = test_render(project, 0);
+        CALL(project, "rig_auto", "{}");
+        const sn_image rigged = test_render(project, 0);
+        CHECK(test_psnr(&rigged, &drawn) > 40 && (test_pixel(&rigged, 245, 120) & 0xff) == 0);
+
+        CALL(project, "ae_set_layer_props", "{'layer': 'forearm', 'props': {'enabled': false}}");
+        const sn_image fill = test_render(project, 0);
+        CHECK(test_pixel(&fill, 251, 99) == test_pixel(&fill, 200, 110));
+        CHECK(test_pixel(&fill, 245, 99) == test_pixel(&fill, 200, 110));
+
+        CALL(project, "ae_delete_layer", "{'layer': 'forearm'}");
+        const sn_image uncovered = test_render(project, 0);
+        CHECK(test_pixel(&uncovered, 245, 120) == test_pixel(&uncovered, 200, 110));
+    }
+}
+
 TEST(two_legs_on_one_layer_are_parted_and_move_apart) {
     figure *f = figure_create(200, 300);
     const int legs = figure_add(f, "legs", (sn_vec2){100, 150}, (sn_vec2){100, 290}, 40, false);
@@ -190,7 +207,7 @@ TEST(two_legs_on_one_layer_are_parted_and_move_apart) {
         memset(sn_image_at(image, image->width / 2 - 10, y), 0, (size_t)20 * 4);
     figure_add(f, "torso", (sn_vec2){100, 70}, (sn_vec2){100, 170}, 45, false);
     figure_add(f, "head", (sn_vec2){100, 40}, (sn_vec2){100, 40}, 35, true);
-    const char *path = write_psd(f, "pair.psd");
+    const char *path = figure_write(f, "pair.psd");
     figure_free(f);
     check_rigs_without_moving(path);
 
@@ -220,7 +237,7 @@ TEST(shading_bends_with_the_limb_that_it_lies_on) {
         f->layers[figure_add(f, "arm", (sn_vec2){130, 110}, (sn_vec2){370, 110}, 20, true)];
     const sn_anatomy_layer shade =
         f->layers[figure_add(f, "shading", (sn_vec2){170, 124}, (sn_vec2){340, 124}, 4, true)];
-    sinew_project *project = imported(write_psd(f, "shaded.psd"), "");
+    sinew_project *project = imported(figure_write(f, "shaded.psd"), "");
     figure_free(f);
     nudge(project, argument(CALL(project, "rig_auto", "{}"), "limbs.0.control"),
           (sn_vec2){-70, -60});
@@ -234,7 +251,7 @@ TEST(shading_bends_with_the_limb_that_it_lies_on) {
 TEST(a_flat_picture_is_refused_and_nothing_changes) {
     figure *f = figure_create(100, 100);
     figure_add(f, "hero", (sn_vec2){50, 20}, (sn_vec2){50, 80}, 15, true);
-    sinew_project *project = imported(write_psd(f, "flat.psd"), "");
+    sinew_project *project = imported(figure_write(f, "flat.psd"), "");
     figure_free(f);
     CHECK_CONTAINS(CALL_FAILS(project, "rig_auto", "{}"), "needs layered artwork");
     CHECK_CONTAINS(CALL_FAILS(test_comp(100, 100), "rig_auto", "{}"), "no layer shows a figure");

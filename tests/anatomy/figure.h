@@ -15,6 +15,9 @@ typedef struct figure {
 
 figure *figure_create(int width, int height);
 figure *figure_read(const char *path, sn_error *err);
+/* Writes a temporary PSD of that name, with each layer resampled into its place. Clipped and
+ * blended layers are left out. */
+const char *figure_write(figure *f, const char *name);
 void figure_free(figure *f);
 
 /* Moves every layer's place, and the canvas with them. A negative `x` mirrors. */

@@ -3,7 +3,6 @@
 
 #include "base/process.h"
 #include "import/artwork.h"
-#include "support/random_edits.h"
 
 TEST(a_sound_rig_has_no_finding_at_any_size_and_is_not_changed) {
     static const double sizes[] = {0.3, 0.5, 1, 1.7, 3};
@@ -204,14 +203,7 @@ TEST(a_rig_with_absurd_values_is_still_examined) {
 
 TEST(fixing_a_random_project_never_makes_it_worse) {
     for (uint64_t seed = 1; seed <= 25; seed++) {
-        sinew_project *project = test_comp(96, 64);
-        sn_random random = {seed};
-        sn_buffer arguments = {0};
-        for (int i = 0; i < 200; i++) {
-            const char *tool = test_random_edit(&random, &arguments);
-            sinew_result_free(sinew_call(project, tool, arguments.data, NULL, NULL));
-        }
-        sn_buffer_free(&arguments);
+        sinew_project *project = test_random_project(seed, 200);
         const char *span =
             test_format("\"comp\":%g,\"start\":0,\"duration\":\"9f\"",
                         test_number(CALL(project, "ae_project_info", "{}"), "comps.0.id"));

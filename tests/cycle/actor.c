@@ -2,7 +2,6 @@
 
 #include "anatomy/puppet.h"
 #include "commands/project.h"
-#include "pip/psd_writer.h"
 #include "rig/limb.h"
 #include "rig/recipe.h"
 #include "scene/layer.h"
@@ -36,23 +35,8 @@ actor actor_pip(void) {
 }
 
 actor actor_figure(figure *f, const char *name) {
-    psd_layer layers[FIGURE_MAX_LAYERS];
-    for (size_t i = 0; i < f->input.layer_count; i++) {
-        const sn_anatomy_layer *layer = &f->layers[i];
-        const sn_affine place = layer->place;
-        layers[i] = (psd_layer){.name = layer->name,
-                                .hidden = !layer->visible,
-                                .image = layer->image,
-                                .left = (int)(place.xx > 0 ? place.tx : f->input.width - place.tx),
-                                .top = (int)place.ty};
-    }
-    sn_error err;
-    const char *path = test_temp(name);
-    const psd_document document = {f->input.width, f->input.height, layers, f->input.layer_count};
-    const bool written = psd_write(&document, path, &err);
+    const char *path = figure_write(f, name);
     figure_free(f);
-    CHECK_OK(written);
-
     return actor_rig(path);
 }
 

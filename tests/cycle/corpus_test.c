@@ -17,17 +17,37 @@ static void check_doctor_finds_no_error(const actor *a) {
                test_json(report, "findings"));
 }
 
+/* Rigs it, having checked that doing so changes nothing but what is reported as hidden. */
+static const json_t *rig_at_rest(sinew_project *project, const char *name) {
+    const json_t *hidden = test_at(CALL(project, "rig_auto", "{}"), "hidden");
+    const sn_image rigged = test_render(project, 0);
+    CALL(project, "ae_undo", "{}");
+    for (size_t i = 0; i < json_array_size(hidden); i++)
+        CALL(project, "ae_set_layer_props", "{'layer': {'id': %s}, 'props': {'enabled': false}}",
+             test_json(hidden, test_format("%zu", i)));
+    const sn_image drawn = test_render(project, 0);
+    CHECK_THAT(test_psnr(&rigged, &drawn) > 40, "%s rests at %.1f dB", name,
+               test_psnr(&rigged, &drawn));
+    for (size_t i = 0; i < json_array_size(hidden); i++)
+        CALL(project, "ae_undo", "{}");
+    return CALL(project, "rig_auto", "{}");
+}
+
+static void check_travels_without_sliding(const actor *a) {
+    const json_t *walk =
+        CALL(a->project, "rig_cycle", "{'kind': 'walk', 'travel': true, 'duration': 3}");
+    CHECK_THAT(actor_slide(a, walk) < 0.25, "%s slides %g", a->name, actor_slide(a, walk));
+}
+
 TEST(every_shared_character_does_every_cycle) {
     static const char *const kinds[] = {"walk", "run", "idle", "wave", "jump"};
     for (size_t i = 0; i < SN_COUNT(characters); i++) {
         const actor a = actor_rig(path_of(i));
-        CALL(a.project, "rig_cycle", "{'kind': 'walk'}");
-        check_doctor_finds_no_error(&a);
-        for (size_t k = 0; k < SN_COUNT(kinds); k++)
+        for (size_t k = 0; k < SN_COUNT(kinds); k++) {
             actor_check_loop(&a, CALL(a.project, "rig_cycle", "{'kind': '%s'}", kinds[k]));
-        const json_t *walk =
-            CALL(a.project, "rig_cycle", "{'kind': 'walk', 'travel': true, 'duration': 3}");
-        CHECK_THAT(actor_slide(&a, walk) < 0.25, "%s slides %g", a.name, actor_slide(&a, walk));
+            check_doctor_finds_no_error(&a);
+        }
+        check_travels_without_sliding(&a);
     }
 }
 
@@ -52,13 +72,38 @@ TEST(mirrored_and_rescaled_they_walk_the_other_way) {
              "{'layer': 'Disguise', 'path': ['Position'], 'value': [%d, 0]}", width);
         CALL(project, "ae_set_comp_settings", "{'settings': {'width': %d, 'height': %d}}", width,
              height);
-        CALL(project, "rig_auto", "{}");
+        rig_at_rest(project, characters[i]);
         const actor a = actor_in(project, NULL, characters[i]);
         const json_t *walk = CALL(project, "rig_cycle", "{'kind': 'walk', 'frames': 30}");
         actor_check_loop(&a, walk);
         CHECK_NEAR(test_number(walk, "ground_velocity.0"), -scale * ground,
                    0.1 * scale * fabs(ground));
         check_doctor_finds_no_error(&a);
+        check_travels_without_sliding(&a);
+    }
+}
+
+TEST(redrawn_at_another_size_they_rest_as_drawn_and_walk) {
+    static const double heights[] = {100, 240, 640};
+    for (size_t i = 0; i < 5; i++) {
+        const double height = actor_rig(path_of(i)).character.height;
+        for (size_t k = 0; k < SN_COUNT(heights); k++) {
+            const double scale = heights[k] / height;
+            const char *name = test_format("%s at %.0f px", characters[i], scale * height);
+            sn_error err;
+            figure *f = figure_read(path_of(i), &err);
+            CHECK_OK(f);
+            figure_scale(f, k % 2 ? -scale : scale, scale);
+            sinew_project *project = actor_import(figure_write(f, test_format("%s.psd", name)));
+            figure_free(f);
+            rig_at_rest(project, name);
+            const actor a = actor_in(project, NULL, name);
+            CHECK_THAT(actor_limb(&a, SN_LIMB_LEG, 1) && actor_limb(&a, SN_LIMB_ARM, 1),
+                       "%s lost a limb", name);
+            actor_check_loop(&a, CALL(project, "rig_cycle", "{'kind': 'walk'}"));
+            check_doctor_finds_no_error(&a);
+            check_travels_without_sliding(&a);
+        }
     }
 }
 
@@ -89,20 +134,18 @@ static void translate_and_reorder(sinew_project *project, const json_t *parts, u
     }
 }
 
-TEST(translated_and_reordered_they_walk_with_no_error_that_fix_cannot_mend) {
+TEST(translated_and_reordered_they_walk_with_no_error) {
     for (size_t i = 0; i < 5; i++) {
         const json_t *plain = CALL(actor_import(path_of(i)), "rig_auto", "{}");
         sinew_project *project = actor_import(path_of(i));
         translate_and_reorder(project, test_at(plain, "parts"), i + 1);
-        const json_t *rig = CALL(project, "rig_auto", "{}");
+        const json_t *rig = rig_at_rest(project, characters[i]);
         const actor a = actor_in(project, NULL, characters[i]);
         CHECK_THAT(actor_limb(&a, SN_LIMB_LEG, 1) && actor_limb(&a, SN_LIMB_ARM, 1),
                    "%s lost a limb", a.name);
         assert_string_equal(test_string(rig, "facing"), test_string(plain, "facing"));
         actor_check_loop(&a, CALL(project, "rig_cycle", "{'kind': 'walk'}"));
-        /* The robot's knee fills stay small for the cracks in its thighs: see docs/auto-rig.md. */
-        if (!strcmp(a.name, "robot.psb"))
-            CALL(project, "rig_check", "{'fix': true}");
         check_doctor_finds_no_error(&a);
+        check_travels_without_sliding(&a);
     }
 }

@@ -1,6 +1,5 @@
 /* The form of a Lottie file. What it looks like is tested in players.test.js. */
 #include "support/project.h"
-#include "support/random_edits.h"
 
 static void release(void *json) {
     json_decref(json);
@@ -86,14 +85,7 @@ static void check_links(const json_t *lottie, const json_t *layers) {
 
 TEST(random_projects_give_files_whose_links_all_hold) {
     for (uint64_t seed = 1; seed <= 30; seed++) {
-        sinew_project *project = test_comp(96, 64);
-        sn_random random = {seed};
-        sn_buffer arguments = {0};
-        for (int i = 0; i < 200; i++) {
-            const char *tool = test_random_edit(&random, &arguments);
-            sinew_result_free(sinew_call(project, tool, arguments.data, NULL, NULL));
-        }
-        sn_buffer_free(&arguments);
+        sinew_project *project = test_random_project(seed, 200);
         CALL(project, "ae_goto", "{'comp': %g}",
              test_number(CALL(project, "ae_project_info", "{}"), "comps.0.id"));
         json_t *result, *lottie = export(project, "0-4", &result),

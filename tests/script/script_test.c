@@ -1,7 +1,6 @@
 #include "base/file.h"
 #include "export/png/png.h"
 #include "script/same.h"
-#include "support/random_edits.h"
 
 #include <stdio.h>
 
@@ -30,14 +29,7 @@ static sinew_project *imported(const char *path, const char *more) {
 
 TEST(random_projects_are_rebuilt_with_the_same_structure_and_pictures) {
     for (uint64_t seed = 1; seed <= 25; seed++) {
-        sinew_project *project = test_comp(96, 64);
-        sn_random random = {seed};
-        sn_buffer arguments = {0};
-        for (int i = 0; i < 250; i++) {
-            const char *tool = test_random_edit(&random, &arguments);
-            sinew_result_free(sinew_call(project, tool, arguments.data, NULL, NULL));
-        }
-        sn_buffer_free(&arguments);
+        sinew_project *project = test_random_project(seed, 250);
         CALL(project, "ae_item_action", "{'action': 'remove_unused'}");
         CALL(project, "ae_goto", "{'comp': %g}",
              test_number(CALL(project, "ae_project_info", "{}"), "comps.0.id"));

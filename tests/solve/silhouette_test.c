@@ -157,14 +157,14 @@ TEST(extending_rounds_a_cut_end_in_its_own_colour_and_outline) {
             memcpy(sn_image_at(&image, x, y), inked ? "\x10\x10\x10\xff" : "\xe0\x90\x30\xff", 4);
         }
     CHECK_OK(sn_image_copy(&before, &image, &err));
-    CHECK_OK(sn_silhouette_extend(&image, (sn_disc){{70, 30}, 19}, 0, &err));
+    CHECK_OK(sn_silhouette_extend(&image, &(sn_extension){{{70, 30}, 19}}, &err));
     CHECK(!memcmp(sn_image_at(&image, 78, 30), "\xe0\x90\x30\xff", 4));
     CHECK(!memcmp(sn_image_at(&image, 87, 30), "\x10\x10\x10\xff", 4));
     for (int y = 0; y < 60; y++)
         for (int x = 0; x < 120; x++)
             if (sn_image_at(&before, x, y)[3] || hypot(x + 0.5 - 70, y + 0.5 - 30) >= 19)
                 CHECK(!memcmp(sn_image_at(&image, x, y), sn_image_at(&before, x, y), 4));
-    CHECK_OK(sn_silhouette_extend(&before, (sn_disc){{70, 30}, 19}, 2, &err));
+    CHECK_OK(sn_silhouette_extend(&before, &(sn_extension){{{70, 30}, 19}, 2}, &err));
     CHECK(sn_image_at(&before, 71, 30)[3] == 0 && sn_image_at(&before, 72, 30)[3] == 255);
     sn_image_free(&image);
     sn_image_free(&before);

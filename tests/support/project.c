@@ -2,6 +2,7 @@
 
 #include "commands/project.h"
 #include "scene/project_file.h"
+#include "support/random_edits.h"
 
 #include <stdio.h>
 
@@ -160,4 +161,16 @@ sn_image test_render(sinew_project *project, double time) {
 uint32_t test_pixel(const sn_image *image, int x, int y) {
     const uint8_t *p = sn_image_at(image, x, y);
     return (uint32_t)p[0] << 24 | (uint32_t)p[1] << 16 | (uint32_t)p[2] << 8 | p[3];
+}
+
+sinew_project *test_random_project(uint64_t seed, int edits) {
+    sinew_project *project = test_comp(96, 64);
+    sn_random random = {seed};
+    sn_buffer arguments = {0};
+    for (int i = 0; i < edits; i++) {
+        const char *tool = test_random_edit(&random, &arguments);
+        sinew_result_free(sinew_call(project, tool, arguments.data, NULL, NULL));
+    }
+    sn_buffer_free(&arguments);
+    return project;
 }

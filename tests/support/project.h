@@ -11,6 +11,8 @@
 sinew_project *test_project(void);
 /* With one active comp, "Main": 30 fps, 10 s. */
 sinew_project *test_comp(int width, int height);
+/* A small comp after that many seeded edits, of which many are refused. */
+sinew_project *test_random_project(uint64_t seed, int edits);
 sinew_project *test_open(const char *path);
 /* A new project after running a script. */
 sinew_project *test_script(const char *path);

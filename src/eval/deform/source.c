@@ -1,7 +1,7 @@
 /* Sources as pixels: to mesh them, and to use one layer as another's paint or pattern. */
 #include "eval/deform/deformer.h"
 #include "eval/evaluator.h"
-#include "scene/effects/joint_fill.h"
+#include "eval/joint_fill.h"
 #include "scene/media.h"
 
 #include <string.h>
@@ -50,20 +50,6 @@ static void examine_item(sn_eval *eval, const sn_item *item, int *budget, sn_sou
     }
 }
 
-/* Joint Fills paint onto the footage before anything else sees it. */
-static uint64_t stamp_fills(sn_eval *eval, const sn_layer *layer, double time, uint64_t stamp) {
-    for (size_t i = 0; layer->effects_active && i < layer->effects->children.count; i++) {
-        const sn_prop *effect = sn_prop_child(layer->effects, i);
-        if (effect->def != &sn_effect_joint_fill || !effect->enabled)
-            continue;
-        for (size_t k = 0; k < effect->children.count; k++) {
-            sn_value value = sn_eval_child(eval, effect, k, time);
-            stamp = sn_stamp_numbers(stamp, value.v, SN_COUNT(value.v));
-        }
-    }
-    return stamp;
-}
-
 sn_source_state sn_source_state_of(sn_eval *eval, const sn_layer *layer, double time) {
     sn_source_state state = {true, layer->collapsed};
     if (layer->contents)
@@ -71,7 +57,7 @@ sn_source_state sn_source_state_of(sn_eval *eval, const sn_layer *layer, double 
     else if (layer->source)
         examine_item(eval, layer->source, &(int){LAYERS_TO_EXAMINE}, &state);
     if (layer->kind == SN_LAYER_FOOTAGE)
-        state.stamp = stamp_fills(eval, layer, time, state.stamp);
+        state.stamp = sn_stamp_joint_fills(eval, layer, time, state.stamp);
     if (!state.still)
         state.stamp = sn_stamp_numbers(sn_hash_add(state.stamp, sn_eval_state(eval)), &time, 1);
     return state;

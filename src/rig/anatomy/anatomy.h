@@ -83,8 +83,9 @@ typedef struct sn_part {
     /* Above 0 where turning would open a gap: the radius of the disc about `joint` to fill. */
     double fill_radius;
     double fill_clearance; /* What the fill must leave open, where the two are drawn apart. */
-    bool marked;           /* The joint is the artist's: a marker, a ball or an override. */
-    double confidence;     /* 0 to 1. */
+    double fill_reach; /* If not 0, the radius wanted, though it would show through the cover. */
+    bool marked;       /* The joint is the artist's: a marker, a ball or an override. */
+    double confidence; /* 0 to 1. */
     const char *why;
     sn_rect bounds;   /* Of what is opaque. */
     bool hide;        /* Visible in the artwork, and to be switched off. */

@@ -104,12 +104,6 @@ static inline double sn_rect_width(sn_rect r) {
 static inline double sn_rect_height(sn_rect r) {
     return r.bottom - r.top;
 }
-static inline sn_vec2 sn_rect_middle(sn_rect r) {
-    return (sn_vec2){(r.left + r.right) / 2, (r.top + r.bottom) / 2};
-}
-static inline double sn_rect_area(sn_rect r) {
-    return sn_rect_is_empty(r) ? 0 : sn_rect_width(r) * sn_rect_height(r);
-}
 static inline double sn_rect_gap(sn_rect a, sn_rect b) {
     const sn_rect both = sn_rect_intersect(a, b);
     return hypot(fmax(-sn_rect_width(both), 0), fmax(-sn_rect_height(both), 0));
