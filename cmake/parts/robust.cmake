@@ -24,6 +24,11 @@ if(SINEW_SANITIZE MATCHES "fuzzer-no-link")
   add_executable(sinew_fuzz tests/fuzz/libfuzzer/main.c)
   target_link_libraries(sinew_fuzz PRIVATE fuzz_targets robust_harness)
   target_link_options(sinew_fuzz PRIVATE -fsanitize=fuzzer)
+  # Tracing comparisons guides a parser to its magic values, but slows pixel loops threefold.
+  file(GLOB_RECURSE untraced src/raster/*.c src/solve/*.c src/eval/*.c src/export/*.c src/rig/*.c
+       src/check/*.c src/base/*.c)
+  list(FILTER untraced EXCLUDE REGEX "json_parse")
+  set_property(SOURCE ${untraced} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 else()
   add_library(fuzz_main OBJECT tests/fuzz/libfuzzer/main.c) # So that it is always compiled.
   target_link_libraries(fuzz_main PRIVATE fuzz_targets)
