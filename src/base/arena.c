@@ -1,23 +1,14 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
-struct sn_arena_block {
-    sn_arena_block *next;
-    size_t size;
-    alignas(ALIGNMENT) unsigned char data[];
-};
-
-/* Moves on to a block with room for `bytes`. A kept block that is too small is replaced, so that
- * the chain does not grow with every reset. */
-static sn_arena_block *advance(sn_arena *arena, size_t bytes) {
+/* A kept block that is too small is replaced, so that the chain does not grow with every reset. */
+bool sn_arena_advance(sn_arena *arena, size_t bytes) {
     sn_arena_block **link = arena->current ? &arena->current->next : &arena->first;
     if (!*link || (*link)->size < bytes) {
         size_t size = arena->current ? arena->current->size * 2 : FIRST_BLOCK;
@@ -25,36 +16,20 @@ static sn_arena_block *advance(sn_arena *arena, size_t bytes) {
         size = size < bytes ? bytes : size;
         sn_arena_block *block = malloc(sizeof *block + size);
         if (!block)
-            return NULL;
+            return false;
         block->next = *link ? (*link)->next : NULL;
         block->size = size;
         free(*link);
         *link = block;
     }
     arena->used = 0;
-    return arena->current = *link;
-}
-
-void *sn_arena_alloc(sn_arena *arena, size_t count, size_t size) {
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
-        return NULL;
-    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if ((!arena->current || arena->current->size - arena->used < bytes) && !advance(arena, bytes))
-        return NULL;
-    void *memory = arena->current->data + arena->used;
-    arena->used += bytes;
-    return memory;
+    arena->current = *link;
+    return true;
 }
 
 void *sn_arena_zeroed(sn_arena *arena, size_t count, size_t size) {
     void *memory = sn_arena_alloc(arena, count, size);
     return memory ? memset(memory, 0, count * size) : NULL;
-}
-
-void *sn_arena_copy(sn_arena *arena, const void *data, size_t size) {
-    void *memory = sn_arena_alloc(arena, 1, size);
-    return memory && size ? memcpy(memory, data, size) : memory;
 }
 
 char *sn_arena_string(sn_arena *arena, const char *text) {
@@ -73,15 +48,6 @@ char *sn_arena_format(sn_arena *arena, const char *format, ...) {
         va_end(values);
     }
     return text;
-}
-
-sn_arena_mark sn_arena_save(const sn_arena *arena) {
-    return (sn_arena_mark){arena->current, arena->used};
-}
-
-void sn_arena_rewind(sn_arena *arena, sn_arena_mark mark) {
-    arena->current = mark.block;
-    arena->used = mark.used;
 }
 
 void sn_arena_reset(sn_arena *arena) {

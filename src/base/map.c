@@ -9,6 +9,10 @@ static size_t home(const sn_map *map, uint64_t key) {
     return (size_t)sn_hash_mix(key) & (map->capacity - 1);
 }
 
+const sn_map_entry *sn_map_home(const sn_map *map, uint64_t key) {
+    return &map->entries[home(map, key)];
+}
+
 /* The key's entry, or the unused one where it belongs. */
 static sn_map_entry *probe(const sn_map *map, uint64_t key) {
     size_t i = home(map, key);

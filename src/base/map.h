@@ -15,6 +15,8 @@ typedef struct sn_map {
     size_t count, capacity;
 } sn_map;
 
+/* Where the search for a key begins, in a map that is not empty. */
+const sn_map_entry *sn_map_home(const sn_map *map, uint64_t key);
 void *sn_map_get(const sn_map *map, uint64_t key);
 /* `value` is not NULL. False when memory runs out, which replacing a value never does. */
 bool sn_map_set(sn_map *map, uint64_t key, void *value);

@@ -3,6 +3,7 @@
 #include "eval/draw_models.h"
 #include "eval/draw_order.h"
 #include "eval/drawing.h"
+#include "eval/evaluator.h"
 #include "eval/model.h"
 #include "eval/prefetch.h"
 #include "raster/styles_clip.h"
@@ -62,6 +63,8 @@ static size_t order_layers(sn_eval *eval, const sn_item *comp, bool soloed, doub
     for (size_t i = 0; i < comp->layers.count; i++) {
         const sn_layer *layer = comp->layers.items[i];
         sn_prefetch_for_order(layer);
+        if (eval->trail.recording)
+            sn_note_switches(eval, layer);
         if ((layer->clipped && i > 0) || !is_shown(layer, soloed, time))
             continue;
         double shift = sn_eval_value(eval, layer->draw_order, time).v[0];

@@ -3,7 +3,9 @@
 
 #include "base/limits.h"
 #include "eval/draw_models.h"
+#include "eval/evaluator.h"
 #include "eval/model.h"
+#include "eval/prefetch.h"
 #include "scene/layer.h"
 
 enum { LARGEST_CANVAS = 4096 };
@@ -70,7 +72,13 @@ static sn_draw *in_perspective(sn_builder *builder, const sn_layer *layer, doubl
 }
 
 bool sn_builder_count_layer(sn_builder *builder) {
+    enum { BATCH = 4096 };
     builder->too_much |= ++builder->layers_drawn > SN_MAX_LAYERS_IN_A_FRAME;
+    if (builder->drawn_by_all && ++builder->drawn_in_batch == BATCH) {
+        builder->drawn_in_batch = 0;
+        builder->too_much |=
+            atomic_fetch_add(builder->drawn_by_all, BATCH) > SN_MAX_LAYERS_IN_A_FRAME;
+    }
     return !builder->too_much;
 }
 
@@ -139,6 +147,9 @@ static sn_draw *apply_matte(sn_builder *builder, const sn_stage *stage, const sn
 }
 
 sn_draw *sn_build_layer(sn_builder *builder, const sn_stage *stage, const sn_layer *layer) {
+    sn_trail_pass(&builder->eval->trail, layer);
+    if (builder->eval->trail.recording)
+        sn_note_layer(builder->eval, layer);
     builder->too_much |= builder->depth > 2 * SN_MAX_NESTING;
     if (builder->too_much || !layer->draw_order || !sn_layer_spans(layer, stage->time))
         return NULL;

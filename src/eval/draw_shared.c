@@ -11,6 +11,7 @@ typedef struct job {
     sn_build_span_fn *build;
     const void *stack;
     size_t count, shares;
+    atomic_size_t drawn;
     sn_builder builders[MOST_SHARES];
     sn_draw_list lists[MOST_SHARES];
 } job;
@@ -59,6 +60,7 @@ void sn_build_shared(sn_builder *builder, sn_build_span_fn *build, const void *s
         share->eval = eval->crew.items[i];
         share->arena = sn_eval_arena(share->eval);
         share->pool = NULL;
+        share->drawn_by_all = &j->drawn;
     }
     sn_pool_run(builder->pool, shares, build_share, j);
     gather(builder, j, list);

@@ -4,12 +4,15 @@
 
 #include "eval/render.h"
 
+#include <stdatomic.h>
+
 typedef struct sn_builder {
     sn_eval *eval;
     sn_arena *arena;
     sn_pool *pool; /* NULL, or threads that may share a long stack of layers. */
     size_t layers_drawn;
-    int depth;
+    atomic_size_t *drawn_by_all; /* In a share of a frame: a rough count that the shares add to. */
+    int drawn_in_batch, depth;
     bool too_much; /* Past the limit on layers in a frame, or on nesting. */
 } sn_builder;
 

@@ -17,7 +17,9 @@ sn_plan *sn_eval_plan(const sn_eval *eval);
 /* Forgets results, and frees the paths and display lists that it handed out; so does the first use
  * after an edit. Call it between frames, or memory grows with the times sampled. */
 void sn_eval_reset(sn_eval *eval);
-/* Memory that lasts until then. */
+/* Resets, and gives back the memory that held the results. Derived data stays. */
+void sn_eval_trim(sn_eval *eval);
+/* Memory that lasts until a reset. */
 sn_arena *sn_eval_arena(sn_eval *eval);
 
 /* False, once, if memory ran out since the last call: results since then may be wrong. */

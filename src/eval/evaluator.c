@@ -50,7 +50,8 @@ void sn_eval_free(sn_eval *eval) {
     sn_array_free(&eval->chain);
     sn_expr_machine_free(eval->machine);
     sn_arena_free(&eval->arena);
-    free(eval->cache);
+    sn_trail_free(&eval->trail);
+    sn_cache_free(&eval->cache);
     free(eval);
 }
 
@@ -81,11 +82,11 @@ void sn_eval_reset(sn_eval *eval) {
     if (eval->clock != eval->scene->journal.clock && ++eval->edits % EDITS_PER_REVIEW == 0)
         review_derived(eval);
     eval->clock = eval->scene->journal.clock;
-    eval->generation++;
-    eval->cache_count = 0;
+    sn_cache_clear(&eval->cache);
     eval->lowest_answered = SIZE_MAX;
     eval->saw_cycle = false;
     sn_arena_reset(&eval->arena);
+    sn_trail_restart(&eval->trail);
     for (size_t i = 0; i < eval->crew.count; i++)
         sn_eval_reset(eval->crew.items[i]);
     while (eval->retired) {
@@ -93,6 +94,18 @@ void sn_eval_reset(sn_eval *eval) {
         free_derived(eval->retired);
         eval->retired = next;
     }
+}
+
+void sn_eval_trim(sn_eval *eval) {
+    sn_eval_reset(eval);
+    sn_arena_free(&eval->arena);
+    sn_cache_free(&eval->cache);
+    sn_trail_free(&eval->trail);
+    sn_expr_machine_trim(eval->machine);
+    if (eval->sampler)
+        sn_eval_trim(eval->sampler);
+    for (size_t i = 0; i < eval->crew.count; i++)
+        sn_eval_trim(eval->crew.items[i]);
 }
 
 sn_arena *sn_eval_arena(sn_eval *eval) {
@@ -168,61 +181,18 @@ uint64_t sn_eval_state(sn_eval *eval) {
                        eval->overrides.count ? eval->override_changes : 0);
 }
 
-static size_t first_probe(const sn_eval *eval, const void *key, double time) {
-    uint64_t bits;
-    memcpy(&bits, &time, sizeof bits);
-    return sn_hash_mix((uintptr_t)key ^ bits) & (eval->cache_capacity - 1);
-}
-
-static sn_cache_entry *probe(const sn_eval *eval, const void *key, double time) {
-    size_t mask = eval->cache_capacity - 1;
-    for (size_t i = first_probe(eval, key, time);; i = (i + 1) & mask) {
-        sn_cache_entry *entry = &eval->cache[i];
-        if (entry->generation != eval->generation || (entry->key == key && entry->time == time))
-            return entry;
-    }
-}
-
-void sn_cache_prefetch(const sn_eval *eval, const void *key, double time) {
-    if (eval->cache)
-        __builtin_prefetch(&eval->cache[first_probe(eval, key, time)]);
-}
-
-void *sn_cache_find(const sn_eval *eval, const void *key, double time) {
-    const sn_cache_entry *entry = eval->cache_count ? probe(eval, key, time) : NULL;
-    return entry && entry->generation == eval->generation ? entry->result : NULL;
-}
-
-static bool grow_cache(sn_eval *eval) {
-    sn_cache_entry *old = eval->cache;
-    size_t old_capacity = eval->cache_capacity, capacity = old_capacity ? old_capacity * 2 : 256;
-    sn_cache_entry *grown = calloc(capacity, sizeof *grown);
-    if (!grown)
-        return false;
-    eval->cache = grown;
-    eval->cache_capacity = capacity;
-    for (size_t i = 0; i < old_capacity; i++)
-        if (old[i].generation == eval->generation)
-            *probe(eval, old[i].key, old[i].time) = old[i];
-    free(old);
-    return true;
-}
-
-void *sn_cache_store(sn_eval *eval, const void *key, double time, const void *result, size_t size) {
-    bool room = eval->cache_count * 2 < eval->cache_capacity || grow_cache(eval);
-    void *copy = sn_eval_allocated(eval, room ? sn_arena_copy(&eval->arena, result, size) : NULL);
-    if (copy && !isnan(time)) {
-        *probe(eval, key, time) = (sn_cache_entry){key, time, copy, eval->generation};
-        eval->cache_count++;
-    }
-    return copy;
-}
-
 static void retire(sn_eval *eval, sn_derived *derived) {
     if (derived) {
         derived->next = eval->retired;
         eval->retired = derived;
     }
+}
+
+static void note_derived(sn_eval *eval, uint64_t key, const sn_derived *derived) {
+    enum { HEAD_BYTES = 48 };
+    sn_trail_note(&eval->trail, sn_map_home(&eval->derived, key), sizeof(sn_map_entry));
+    sn_trail_note(&eval->trail, derived, sizeof *derived);
+    sn_trail_note(&eval->trail, derived->data, HEAD_BYTES);
 }
 
 void *sn_eval_derive(sn_eval *eval, const sn_deriver *deriver, const sn_prop *owner, uint64_t stamp,
@@ -233,6 +203,8 @@ void *sn_eval_derive(sn_eval *eval, const sn_deriver *deriver, const sn_prop *ow
     stamp = sn_hash_add(stamp, owner->revision);
     sn_derived *derived = sn_map_get(&eval->derived, key);
     if (derived && derived->stamp == stamp) {
+        if (eval->trail.recording)
+            note_derived(eval, key, derived);
         derived->idle = false;
         return derived->data;
     }

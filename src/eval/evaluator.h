@@ -1,7 +1,9 @@
 /* The inside of an evaluator, for the files of src/eval. */
 #pragma once
 
+#include "eval/cache.h"
 #include "eval/eval.h"
+#include "eval/trail.h"
 
 /* An expression that is running. */
 typedef struct sn_frame {
@@ -10,23 +12,15 @@ typedef struct sn_frame {
     bool cyclic;
 } sn_frame;
 
-typedef struct sn_cache_entry {
-    const void *key;
-    double time;
-    void *result;
-    uint64_t generation;
-} sn_cache_entry;
-
 struct sn_eval {
     sn_plan *plan;
     sn_scene *scene;
     uint64_t clock; /* The scene's, when the results were made. */
     sn_arena arena;
     bool out_of_memory;
+    sn_trail trail;
 
-    sn_cache_entry *cache;
-    size_t cache_count, cache_capacity;
-    uint64_t generation;
+    sn_cache cache;
 
     sn_expr_machine *machine;
     SN_ARRAY(sn_frame) frames;
@@ -77,9 +71,29 @@ bool sn_eval_hire(sn_eval *eval, size_t count);
 uint64_t sn_eval_history_state(const sn_eval *eval);
 
 /* Results by an address and a time. Storing copies `result` and returns the copy, or NULL. */
-void *sn_cache_find(const sn_eval *eval, const void *key, double time);
-void sn_cache_prefetch(const sn_eval *eval, const void *key, double time);
-void *sn_cache_store(sn_eval *eval, const void *key, double time, const void *result, size_t size);
+static inline void *sn_cache_find(const sn_eval *eval, const void *key, double time) {
+    return sn_cache_get(&eval->cache, key, time);
+}
+static inline void *sn_cache_store(sn_eval *eval, const void *key, double time, const void *result,
+                                   size_t size) {
+    void *copy = sn_arena_copy(&eval->arena, result, size);
+    if (copy && !isnan(time)) {
+        const sn_cache_entry *entry = sn_cache_set(&eval->cache, key, time, copy);
+        if (!entry)
+            copy = NULL;
+        else if (eval->trail.recording)
+            sn_trail_note(&eval->trail, entry, sizeof *entry);
+    }
+    eval->out_of_memory |= !copy;
+    return copy;
+}
+
+/* Whether a property is just its static value, but for a 2D layer's third component. Those that
+ * read it so need not call sn_eval_value. */
+static inline bool sn_eval_is_plain(const sn_eval *eval, const sn_prop *prop) {
+    return !prop->expression && !prop->keys.count && !eval->overrides.count &&
+           !eval->trail.recording && !prop->layer->separated;
+}
 
 /* Brackets work whose result is to be cached; the end tells whether it may be. */
 static inline size_t sn_eval_begin_cacheable(sn_eval *eval) {

@@ -166,18 +166,22 @@ static void marker(void *context, const sn_host_item *comp, const sn_host_layer 
 
 /* While Position is in one piece, xPosition and its kin are its components. */
 static int joined_axis(const sn_prop *prop) {
-    if (prop->parent != prop->layer->transform || prop->layer->separated ||
-        prop->def->type != SN_NUMBER)
-        return -1;
     for (int axis = 0; axis < 3; axis++)
-        if (prop == sn_layer_transform(prop->layer, SN_POSITION_X + axis))
-            return axis;
+        if (prop->def == sn_def_transform.children[SN_POSITION_X + axis])
+            return prop->layer->separated ? -1 : axis;
     return -1;
 }
 
 static void value(void *context, const sn_host_prop *handle, double time, sn_host_value *out) {
     const sn_prop *prop = PROP(handle);
     int axis = joined_axis(prop);
+    if (axis < 0 && prop->def->type <= SN_POINT && sn_eval_is_plain(context, prop)) {
+        memcpy(out->v, prop->value.v, sizeof out->v);
+        if ((prop->def->flags & SN_FLAT_IN_2D) && !prop->layer->three_d)
+            out->v[2] = prop->def->initial[2];
+        out->path = NULL;
+        return;
+    }
     if (axis >= 0)
         prop = sn_layer_transform(prop->layer, SN_POSITION);
     *out = sn_value_to_host(prop, sn_eval_value(context, prop, time));

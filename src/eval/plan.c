@@ -10,9 +10,9 @@
 #include <string.h>
 
 typedef struct compiled {
-    sn_program program;
     uint64_t checked; /* One more than the scene's structure when it was last checked. */
     uint64_t source;  /* A hash of all that it was compiled from but the bindings. */
+    sn_program program;
 } compiled;
 
 typedef struct textured {
@@ -143,6 +143,16 @@ const sn_program *sn_plan_program(sn_plan *plan, const sn_prop *prop) {
     if (entry->checked != plan->scene->journal.structure + 1)
         refresh(plan, prop, entry);
     return entry->checked ? &entry->program : NULL;
+}
+
+void sn_plan_note_program(const sn_plan *plan, const sn_prop *prop, sn_trail *trail) {
+    const compiled *entry =
+        prop->slot < plan->programs.count ? plan->programs.items[prop->slot] : NULL;
+    if (!entry || !entry->program.expr)
+        return;
+    sn_trail_note(trail, &plan->programs.items[prop->slot], sizeof(compiled *));
+    sn_trail_note(trail, entry, offsetof(compiled, program.error));
+    sn_trail_note(trail, entry->program.expr, sn_expr_running_size(entry->program.expr));
 }
 
 const sn_texture *sn_plan_texture(sn_plan *plan, const sn_item *item) {

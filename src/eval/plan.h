@@ -5,6 +5,7 @@
  * is read-only until the next edit, and any number of threads may evaluate it. */
 #pragma once
 
+#include "eval/trail.h"
 #include "expr/expr.h"
 #include "raster/draw.h"
 #include "scene/model.h"
@@ -24,6 +25,8 @@ bool sn_plan_prepare(sn_plan *plan, sn_error *err);
 
 /* Of a property that has an expression. NULL if memory runs out. */
 const sn_program *sn_plan_program(sn_plan *plan, const sn_prop *prop);
+/* Notes what running it reads. */
+void sn_plan_note_program(const sn_plan *plan, const sn_prop *prop, sn_trail *trail);
 
 /* Of an item's `art`, which must have pixels. NULL if memory runs out. */
 const sn_texture *sn_plan_texture(sn_plan *plan, const sn_item *item);

@@ -8,3 +8,8 @@
  * the first the switches and Draw Order, the second all that places and draws a layer. */
 void sn_prefetch_for_order(const sn_layer *layer);
 void sn_prefetch_for_drawing(const sn_eval *eval, const sn_layer *layer, double time);
+
+/* While the trail is recording: what evaluation reads of each. */
+void sn_note_switches(sn_eval *eval, const sn_layer *layer);
+void sn_note_layer(sn_eval *eval, const sn_layer *layer);
+void sn_note_prop(sn_eval *eval, const sn_prop *prop);

@@ -186,7 +186,8 @@ static sn_vec3 lag_at(sn_eval *eval, const sn_prop *effect, double time) {
 
 /* Nearly `size` while that is small, and never past the limit. */
 static double limited(double size, double limit) {
-    return limit > 0 ? size / pow(1 + pow(size / limit, 4), 0.25) : 0;
+    const double square = size / limit * (size / limit);
+    return limit > 0 ? size / sqrt(sqrt(1 + square * square)) : 0;
 }
 
 static sn_matrix swing(sn_vec3 pivot, sn_vec3 tip, sn_vec3 lag, double limit) {

@@ -2,12 +2,20 @@
 #include "eval/constraints.h"
 #include "eval/constraints/order.h"
 #include "eval/evaluator.h"
+#include "eval/prefetch.h"
 #include "scene/layer.h"
 #include "scene/prop.h"
 #include "scene/scene.h"
 
 static sn_vec3 part(sn_eval *eval, const sn_layer *layer, sn_transform_part which, double time) {
     return sn_value_vec3(sn_eval_value(eval, sn_layer_transform(layer, which), time));
+}
+
+static inline sn_vec2 flat_part(sn_eval *eval, const sn_layer *layer, sn_transform_part which,
+                                double time) {
+    const sn_prop *prop = sn_layer_transform(layer, which);
+    return sn_eval_is_plain(eval, prop) ? sn_value_vec2(prop->value)
+                                        : sn_value_vec2(sn_eval_value(eval, prop, time));
 }
 
 /* The way the layer is moving; before its first key and after its last, the way it does there. */
@@ -28,15 +36,16 @@ static sn_vec3 heading(sn_eval *eval, const sn_layer *layer, double time) {
 }
 
 static sn_affine flat_local(sn_eval *eval, const sn_layer *layer, double time) {
-    sn_vec3 anchor = part(eval, layer, SN_ANCHOR, time), scale = part(eval, layer, SN_SCALE, time);
-    sn_vec3 position = part(eval, layer, SN_POSITION, time);
-    double angle = sn_radians(part(eval, layer, SN_ROTATION, time).x);
+    sn_vec2 anchor = flat_part(eval, layer, SN_ANCHOR, time);
+    sn_vec2 scale = flat_part(eval, layer, SN_SCALE, time);
+    sn_vec2 position = flat_part(eval, layer, SN_POSITION, time);
+    double angle = sn_radians(flat_part(eval, layer, SN_ROTATION, time).x);
     if (layer->auto_orient == SN_ORIENT_ALONG_PATH && !layer->three_d) {
         sn_vec3 way = heading(eval, layer, time);
         angle += atan2(way.y, way.x);
     }
     if (layer->camera)
-        anchor = (sn_vec3){0, 0, 0};
+        anchor = (sn_vec2){0, 0};
     double c = angle == 0 ? 1 : cos(angle), s = angle == 0 ? 0 : sin(angle);
     double x = scale.x / 100, y = scale.y / 100;
     sn_affine m = {c * x, -s * y, 0, s * x, c * y, 0};
@@ -195,6 +204,8 @@ sn_matrix sn_eval_inherited(sn_eval *eval, const sn_layer *parent, bool child_is
     for (; eval->chain.count > base; eval->chain.count--) {
         const sn_layer *layer = eval->chain.items[eval->chain.count - 1];
         bool flat = eval->chain.count > first_flat;
+        if (eval->trail.recording)
+            sn_note_layer(eval, layer);
         size_t before = sn_eval_begin_cacheable(eval);
         sn_expr_spend(eval->machine, 60);
         world = descend(eval, &world, layer, flat, time);

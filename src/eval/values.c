@@ -1,5 +1,6 @@
 /* A property's value: overrides, keys, then its expression. */
 #include "eval/evaluator.h"
+#include "eval/prefetch.h"
 #include "scene/keys.h"
 #include "scene/layer.h"
 #include "scene/prop.h"
@@ -19,7 +20,7 @@ static void note_kept(sn_eval *eval, size_t place) {
         eval->override_kept.items[place] = true;
 }
 
-static const sn_override *override_of(sn_eval *eval, const sn_prop *prop) {
+static inline const sn_override *override_of(sn_eval *eval, const sn_prop *prop) {
     const sn_override *override =
         eval->overrides.count ? sn_map_get(&eval->override_of, prop->slot) : NULL;
     if (override && (eval->owner || eval->deriving))
@@ -71,12 +72,15 @@ static bool is_running(sn_eval *eval, const sn_prop *prop) {
 }
 
 static outcome run(sn_eval *eval, const sn_prop *prop, double time) {
-    outcome out = {sn_eval_keyed(eval, prop, time)};
-    if (is_running(eval, prop))
-        return out;
-    const outcome *known = sn_cache_find(eval, prop, time);
+    sn_eval_sync(eval);
+    const bool running = is_running(eval, prop);
+    const outcome *known = running ? NULL : sn_cache_find(eval, prop, time);
     if (known)
         return *known;
+    outcome out = {sn_eval_keyed(eval, prop, time)};
+    if (running)
+        return out;
+    sn_trail_pass(&eval->trail, prop);
     const sn_program *program = sn_plan_program(eval->plan, prop);
     if (program && !program->expr) {
         out.error = &program->error;
@@ -106,6 +110,8 @@ static outcome run(sn_eval *eval, const sn_prop *prop, double time) {
 }
 
 sn_value sn_eval_value(sn_eval *eval, const sn_prop *prop, double time) {
+    if (eval->trail.recording)
+        sn_note_prop(eval, prop);
     if (!prop->expression && !eval->overrides.count && !prop->keys.count &&
         !prop->layer->separated) {
         sn_value value = prop->value;

@@ -45,6 +45,11 @@ static sn_ex_value push(sn_ex_run *run, sn_ex_value list, sn_ex_value item) {
 
 static sn_ex_value binary(sn_ex_run *run, sn_ex_token_kind op, const sn_ex_value *a,
                           const sn_ex_value *b) {
+    if ((op == T_MUL || op == T_DIV) && b->kind == V_NUMBER && sn_ex_is_point(a)) {
+        const double x = a->list->items[0].number, y = a->list->items[1].number, k = b->number;
+        const double scaled[] = {op == T_MUL ? x * k : x / k, op == T_MUL ? y * k : y / k};
+        return sn_ex_vector(run, scaled, 2);
+    }
     if (op > T_SUB || !sn_ex_is_point(a) || !sn_ex_is_point(b))
         return sn_ex_binary(run, op, *a, *b);
     const sn_ex_value *p = a->list->items, *q = b->list->items;

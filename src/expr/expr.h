@@ -32,6 +32,8 @@ typedef struct sn_expr_desc {
 sn_expr *sn_expr_compile(const sn_expr_desc *desc, sn_expr_error *error);
 void sn_expr_free(sn_expr *expr);
 sn_expr_tier sn_expr_tier_of(const sn_expr *expr);
+/* How many bytes a run reads, from the expression's address on. */
+size_t sn_expr_running_size(const sn_expr *expr);
 bool sn_expr_has_quickjs(void);
 
 /* After an edit: asks the host again, in the same order, everything that the compiler asked. It
@@ -39,6 +41,8 @@ bool sn_expr_has_quickjs(void);
 bool sn_expr_still_bound(const sn_expr *expr, void *context);
 
 sn_expr_machine *sn_expr_machine_create(void);
+/* Between runs: gives back the memory that it keeps for them. */
+void sn_expr_machine_trim(sn_expr_machine *machine);
 void sn_expr_machine_free(sn_expr_machine *machine);
 
 /* `value` comes in as the value before the expression and leaves as the result, fitted to the

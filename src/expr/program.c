@@ -38,6 +38,7 @@ static void pack(packer *p, sn_expr expr, const sn_ex_log *log) {
     expr.code.instructions.items = PUT_ARRAY(p, expr.code.instructions);
     expr.code.handlers.items = PUT_ARRAY(p, expr.code.handlers);
     expr.code.lines.items = PUT_ARRAY(p, expr.code.lines);
+    expr.running_size = p->size;
     expr.questions = PUT_ARRAY(p, log->questions);
     expr.question_count = log->questions.count;
     expr.question_names = PUT_ARRAY(p, log->names);
@@ -106,6 +107,10 @@ void sn_expr_free(sn_expr *expr) {
 
 sn_expr_tier sn_expr_tier_of(const sn_expr *expr) {
     return expr->tier;
+}
+
+size_t sn_expr_running_size(const sn_expr *expr) {
+    return expr->running_size;
 }
 
 bool sn_expr_still_bound(const sn_expr *expr, void *context) {

@@ -11,6 +11,7 @@ struct sn_expr {
     bool may_hand_over; /* From the native tier to QuickJS, in the middle of a run. */
     int last_line;      /* Of the last statement, or of what the native tier does not take. */
     sn_ex_code code;
+    size_t running_size;
     const char *text, *refusal; /* What the native tier does not take. */
     uint64_t text_hash;
     const sn_ex_question *questions;

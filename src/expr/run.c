@@ -10,11 +10,15 @@ sn_expr_machine *sn_expr_machine_create(void) {
     return calloc(1, sizeof(sn_expr_machine));
 }
 
-void sn_expr_machine_free(sn_expr_machine *machine) {
-    if (!machine)
-        return;
+void sn_expr_machine_trim(sn_expr_machine *machine) {
     sn_ex_engine_free(machine->engine);
+    machine->engine = NULL;
     sn_arena_free(&machine->scratch);
+}
+
+void sn_expr_machine_free(sn_expr_machine *machine) {
+    if (machine)
+        sn_expr_machine_trim(machine);
     free(machine);
 }
 
@@ -130,6 +134,23 @@ static sn_ex_value evaluate(sn_ex_run *run, const sn_expr *expr) {
     return sn_ex_engine_run(run, expr->text, expr->text_hash);
 }
 
+/* Field by field: clearing the whole would take a tenth of a short run. */
+static void start(sn_ex_run *run, sn_expr_machine *machine, const sn_expr *expr) {
+    run->machine = machine;
+    run->host = expr->host;
+    run->owner = &expr->owner;
+    run->failure = SN_EX_OK;
+    run->folding = run->will_be_caught = run->posterized = run->timeless = run->seeded = false;
+    run->last_step = machine->steps > SN_EX_RUN_STEPS ? machine->steps - SN_EX_RUN_STEPS : 0;
+    run->spare = NULL;
+    run->spare_size = 0;
+    run->seed_offset = 0;
+    run->random = (sn_random){0};
+    run->sources = NULL;
+    run->source_count = 0;
+    run->miss.name[0] = 0;
+}
+
 bool sn_expr_run(sn_expr_machine *machine, const sn_expr *expr, void *context, double time,
                  sn_host_value *value, sn_arena *arena, sn_expr_error *error) {
     sn_ex_run *outer = machine->run;
@@ -140,14 +161,12 @@ bool sn_expr_run(sn_expr_machine *machine, const sn_expr *expr, void *context, d
         machine->too_deep = machine->out_of_memory = false;
     }
     int64_t steps = machine->steps;
-    sn_ex_run run = {.machine = machine,
-                     .host = expr->host,
-                     .context = context,
-                     .owner = &expr->owner,
-                     .error = error,
-                     .time = time,
-                     .before = value,
-                     .last_step = steps > SN_EX_RUN_STEPS ? steps - SN_EX_RUN_STEPS : 0};
+    sn_ex_run run;
+    start(&run, machine, expr);
+    run.context = context;
+    run.error = error;
+    run.time = time;
+    run.before = value;
     sn_arena_mark mark = sn_arena_save(&machine->scratch);
     error->line = expr->last_line;
     machine->run = &run;

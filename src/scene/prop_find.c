@@ -89,6 +89,10 @@ static sn_prop *find_child(const sn_prop *group, const char *name) {
 }
 
 sn_prop *sn_prop_find(const sn_prop *group, const char *name) {
+    /* What running expressions look up most, found without a visit to each child. */
+    for (size_t i = 0; group == group->layer->root && sn_def_transform.children[i]; i++)
+        if (sn_def_is_named(sn_def_transform.children[i], name))
+            return sn_prop_child(group->layer->transform, i);
     sn_prop *found = find_child(group, name);
     const char *usual = found || group->def->type == SN_LIST ? NULL : usual_name(name);
     return usual ? find_child(group, usual) : found;

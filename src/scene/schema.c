@@ -61,8 +61,11 @@ static bool is_camel_case_of(const char *display, const char *name) {
 }
 
 bool sn_def_is_named(const sn_prop_def *def, const char *name) {
-    return strcmp(def->name, name) == 0 || strcmp(def->match_name, name) == 0 ||
-           is_camel_case_of(def->name, name);
+    enum { LOWER_CASE = 0x20 };
+    if ((*name | LOWER_CASE) == (*def->name | LOWER_CASE) &&
+        (strcmp(def->name, name) == 0 || is_camel_case_of(def->name, name)))
+        return true;
+    return *name == *def->match_name && strcmp(def->match_name, name) == 0;
 }
 
 const sn_prop_def *sn_def_addable(const sn_prop_def *list, const char *name) {

@@ -224,3 +224,24 @@ TEST(a_long_stack_is_the_same_on_any_threads_with_overrides_and_javascript) {
         CHECK(test_max_difference(&frames[0], &frames[1]) == 0);
     }
 }
+
+TEST(a_large_frame_does_not_depend_on_the_frames_and_edits_before_it) {
+    sinew_project *project = test_comp(120, 80);
+    for (int i = 0; i < 400; i++) {
+        solid(project, test_format("L%d", i), test_format("%06x", i * 41111), i % 25 * 5,
+              i / 25 * 5, 6);
+        CALL(project, "ae_set_expression", "{'path':['Rotation'],'expression':'index * time'}");
+    }
+    const sn_image first = test_render(project, 0.5);
+    for (int round = 0; round < 4; round++) {
+        for (int frame = 0; frame < 4; frame++)
+            test_render(project, frame);
+        CALL(project, "ae_delete_layer", "{'layers':{'match':'^L%d'}}", round + 1);
+        test_render(project, 0.5);
+        CALL(project, "ae_undo", "{}");
+        if (round == 2)
+            sn_eval_trim(project->eval);
+        const sn_image again = test_render(project, 0.5);
+        CHECK(test_max_difference(&first, &again) == 0);
+    }
+}
