@@ -1,10 +1,34 @@
 /* Whole frames, beside other renderers. Our time includes evaluating keys and parents. */
+#include "base/pool.h"
 #include "scenes/renderers.h"
 
 #include <stdio.h>
 
 enum { JUDGED_FRAME = 48 };
-enum { ONE_THREAD, TWO_THREADS, COMPOSITOR, CAIRO, MOST_ENTRANTS = CAIRO + 3 };
+enum { ONE_THREAD, TWO_THREADS, TWO_APART, COMPOSITOR, CAIRO, MOST_ENTRANTS = CAIRO + 3 };
+
+/* Two frames that share nothing: the most that this machine's second core can give. */
+typedef struct pair {
+    sn_pool *pool;
+    renderer *renderers[2];
+    int step;
+    double seconds[2];
+} pair;
+
+static void draw_alone(void *context, size_t index, int worker) {
+    (void)worker;
+    pair *p = context;
+    const double start = bench_now();
+    for (int frame = 0; frame < SCENE_FRAMES; frame += p->step)
+        p->renderers[index]->draw(p->renderers[index], frame);
+    p->seconds[index] = (bench_now() - start) * p->step / SCENE_FRAMES;
+}
+
+static double draw_pair(void *context) {
+    pair *p = context;
+    sn_pool_run(p->pool, 2, draw_alone, p);
+    return 1 / (1 / p->seconds[0] + 1 / p->seconds[1]);
+}
 
 static double quality(const bench_entrant *entrant, const renderer *reference) {
     renderer *r = entrant->context;
@@ -37,11 +61,17 @@ static void race(int figures) {
     scene s;
     scene_create(&s, figures);
     int step = figures > 1 ? 3 : 1, peer_step = figures > 1 ? 24 : 4;
+    pair apart = {sn_pool_create(2, NULL),
+                  {project_renderer(scene_project(&s, figures), 1),
+                   project_renderer(scene_project(&s, figures), 1)},
+                  step};
+    REQUIRE(apart.pool);
     /* A project each, as one keeps only the threads that it was last asked for. */
     bench_entrant entrants[MOST_ENTRANTS] = {
         renderer_entrant(project_renderer(scene_project(&s, figures), 1), "sinew", step),
         renderer_entrant(project_renderer(scene_project(&s, figures), 2), "sinew, two threads",
                          step),
+        {"sinew, two projects at once", .context = &apart, .run_timed = draw_pair},
         renderer_entrant(compositor_renderer(&s, 1), "sinew, given the transforms", step),
         renderer_entrant(cairo_renderer(&s, 1), "Cairo, bilinear", peer_step),
     };
@@ -65,7 +95,10 @@ static void race(int figures) {
         bench_at_least("Two threads against one", gain, "x", 1.8);
     else
         bench_report("Two threads against one", gain, "x");
+    bench_report("The same for two projects that share nothing",
+                 bench_ratio(&entrants[ONE_THREAD], &entrants[TWO_APART]), "x");
     judge_pictures(&s, entrants, count);
+    sn_pool_free(apart.pool);
     scene_free(&s);
 }
 

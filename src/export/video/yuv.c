@@ -1,12 +1,15 @@
 #include "export/video/yuv.h"
 
 #include "export/frames/runs.h"
+#include "raster/raster.h"
 
 #include <string.h>
 
-enum {
-    BLOCK = SN_RUN_BLOCK
-}; /* Pixels of each of two rows. A fixed count lets compilers use vectors. */
+/* Pixels of each of two rows. A fixed count lets compilers use vectors. */
+enum { BLOCK = SN_RUN_BLOCK };
+
+/* Compiled into each caller, with that caller's instruction set. */
+#define INLINED static inline __attribute__((always_inline))
 
 /* BT.709's weights, times 2^16 · 219/255 for luma and 2^16 · 224/255 for chroma. Each set of chroma
  * weights adds up to 0, so that greys stay grey. */
@@ -23,11 +26,11 @@ static inline uint8_t chroma_red(int r, int g, int b) {
 
 /* Two rows of pixels, and where they go. */
 typedef struct row_pair {
-    const uint8_t *pixels[2];
+    const uint8_t *pixels[2], *next[2];
     uint8_t *luma[2], *blue, *red;
 } row_pair;
 
-static inline void convert_block(const row_pair *rows, size_t x) {
+INLINED void convert_block(const row_pair *rows, size_t x) {
     uint32_t pixels[2 * BLOCK];
     uint8_t y[2 * BLOCK], blue[BLOCK / 2], red[BLOCK / 2];
     memcpy(pixels, rows->pixels[0] + 4 * x, 4 * BLOCK);
@@ -50,14 +53,17 @@ static inline void convert_block(const row_pair *rows, size_t x) {
 }
 
 /* Returns how many pixels of each row it converted: none, unless they start with a flat block. */
-static inline size_t convert_flat(const row_pair *rows, size_t x, size_t width) {
+INLINED size_t convert_flat(const row_pair *rows, size_t x, size_t width) {
     const uint8_t *upper = rows->pixels[0] + 4 * x, *lower = rows->pixels[1] + 4 * x;
     uint32_t pixel;
     memcpy(&pixel, upper, 4);
     size_t run = 0;
     while (x + run + BLOCK <= width && sn_flat_run(upper + 4 * run, BLOCK, pixel, ~0u) &&
-           sn_flat_run(lower + 4 * run, BLOCK, pixel, ~0u))
+           sn_flat_run(lower + 4 * run, BLOCK, pixel, ~0u)) {
+        __builtin_prefetch(rows->next[0] + 4 * (x + run));
+        __builtin_prefetch(rows->next[1] + 4 * (x + run));
         run += BLOCK;
+    }
     if (run == 0)
         return 0;
     int r = upper[0], g = upper[1], b = upper[2];
@@ -81,18 +87,22 @@ static void convert_square(const row_pair *rows, size_t x, size_t width) {
     rows->red[x / 2] = chroma_red(sum[0], sum[1], sum[2]);
 }
 
-void sn_yuv_add(sn_buffer *out, const sn_image *image) {
+static inline const uint8_t *row_or_last(const sn_image *image, int y) {
+    return sn_image_at(image, 0, y < image->height ? y : image->height - 1);
+}
+
+INLINED void convert(sn_buffer *out, const sn_image *image) {
     size_t width = (size_t)image->width, half_width = (width + 1) / 2;
     size_t chroma_size = half_width * (((size_t)image->height + 1) / 2);
     uint8_t *planes = sn_buffer_extend(out, 6 * chroma_size);
     for (int y = 0; planes && y < image->height; y += 2) {
         uint8_t *luma_row = planes + (size_t)y * 2 * half_width;
         uint8_t *blue_row = planes + 4 * chroma_size + (size_t)y / 2 * half_width;
-        const row_pair rows = {
-            {sn_image_at(image, 0, y), sn_image_at(image, 0, y + 1 < image->height ? y + 1 : y)},
-            {luma_row, luma_row + 2 * half_width},
-            blue_row,
-            blue_row + chroma_size};
+        const row_pair rows = {{row_or_last(image, y), row_or_last(image, y + 1)},
+                               {row_or_last(image, y + 2), row_or_last(image, y + 3)},
+                               {luma_row, luma_row + 2 * half_width},
+                               blue_row,
+                               blue_row + chroma_size};
         size_t x = 0;
         for (size_t flat; x + BLOCK <= width; x += flat ? flat : BLOCK)
             if (!(flat = convert_flat(&rows, x, width)))
@@ -100,6 +110,23 @@ void sn_yuv_add(sn_buffer *out, const sn_image *image) {
         for (; x < width; x += 2)
             convert_square(&rows, x, width);
     }
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void convert_with_avx2(sn_buffer *out,
+                                                              const sn_image *image) {
+    convert(out, image);
+}
+#endif
+
+void sn_yuv_add(sn_buffer *out, const sn_image *image) {
+#ifdef __x86_64__
+    if (strcmp(sn_raster_default_kernel(), "avx2") == 0) {
+        convert_with_avx2(out, image);
+        return;
+    }
+#endif
+    convert(out, image);
 }
 
 static inline int straighten(int premultiplied, int alpha, int full) {
