@@ -6,8 +6,8 @@
 enum {
     SN_MAX_SIDE = 30000, /* Pixels, of a comp or an image. */
     SN_MAX_LAYERS = 200000,
-    SN_MAX_LAYERS_IN_A_FRAME = 2000000, /* Counting each use of a precomp and each blur sample. */
-    SN_MAX_NESTING = 128,               /* Of precomps, groups or JSON. */
+    SN_MAX_LAYERS_IN_A_FRAME = 500000, /* Counting each use of a precomp and each blur sample. */
+    SN_MAX_NESTING = 128,              /* Of precomps, groups or JSON. */
     SN_MAX_EXPRESSION_BYTES = 256 * 1024,
     SN_MAX_REQUEST_BYTES = 64 * 1024 * 1024,
 };

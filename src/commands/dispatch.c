@@ -129,6 +129,7 @@ json_t *sn_project_call(sinew_project *project, const char *tool, const json_t *
     sn_call call = {.project = project, .err = &own, .options = options, .images = images};
     json_t *result = sn_command_run(&call, command, args);
     sn_journal_commit(&project->scene->journal);
+    sn_project_tidy(project);
     if (!result && err)
         *err = own;
     return result;

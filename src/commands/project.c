@@ -129,8 +129,7 @@ void sinew_project_close(sinew_project *project) {
         return;
     sn_jobs_free(&project->jobs);
     free_content(project);
-    if (project->raster)
-        sn_raster_free(project->raster);
+    sn_raster_free(project->raster);
     sn_pool_free(project->pool);
     free(project);
 }
@@ -150,6 +149,15 @@ bool sinew_project_modified(const sinew_project *project) {
 
 uint64_t sinew_project_revision(const sinew_project *project) {
     return project->earlier_revisions + project->scene->journal.clock;
+}
+
+void sn_project_tidy(sinew_project *project) {
+    enum { CALLS_BETWEEN = 500 };
+    if (++project->calls % CALLS_BETWEEN != 0)
+        return;
+    sn_eval_trim(project->eval);
+    sn_raster_free(project->raster);
+    project->raster = NULL;
 }
 
 bool sn_project_renderer(sinew_project *project, sn_renderer *renderer, sn_error *err) {

@@ -12,6 +12,7 @@ struct sinew_project {
     sn_raster *raster; /* These two are made when first needed. */
     sn_pool *pool;
     sn_jobs jobs; /* They outlive the scene that they were started from. */
+    unsigned calls;
     char *path;
     uint64_t saved_state;
     uint32_t saved_active_id;
@@ -29,6 +30,9 @@ bool sn_project_replace(sinew_project *project, sn_scene *scene, const char *pat
 
 /* `path` is absolute, or NULL for the project's own. */
 bool sn_project_save(sinew_project *project, const char *path, sn_error *err);
+
+/* After each call. Buffers keep the size of their largest frame, so now and then they are freed. */
+void sn_project_tidy(sinew_project *project);
 
 /* The project's own renderer, which shares the commands' evaluator. Do not free it. */
 bool sn_project_renderer(sinew_project *project, sn_renderer *renderer, sn_error *err);

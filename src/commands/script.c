@@ -2,6 +2,7 @@
 #include "commands/script.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "commands/project.h"
 
 #include <string.h>
@@ -78,6 +79,11 @@ static json_t *read_call(reader *r, sn_error *err) {
         const char *start = r->at;
         int first_line = r->line;
         skip_arguments(r);
+        if (r->at - start > SN_MAX_REQUEST_BYTES) {
+            sn_fail(err, SINEW_ERR_LIMIT, "line %d: the call is past the limit of %d MB; split it",
+                    line, SN_MAX_REQUEST_BYTES >> 20);
+            return NULL;
+        }
         if (!(args = sn_json_parse(start, (size_t)(r->at - start), first_line, err))) {
             sn_fail_in(err, "line %d", line);
             return NULL;

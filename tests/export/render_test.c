@@ -258,3 +258,16 @@ TEST(a_review_gives_one_sheet_a_video_and_the_moves_in_words) {
     CHECK(images == 1 && json_is_null(test_at(review, "video")));
     CHECK_CONTAINS(test_string(review, "video_note"), "ffmpeg");
 }
+
+TEST(only_the_last_hundred_background_renders_are_remembered) {
+    sinew_project *project = test_comp(8, 8);
+    for (int i = 0; i < 103; i++) {
+        CALL(project, "ae_render_video", "{'output':%s,'endFrame':0,'threads':1}",
+             test_quote(test_temp("%d.png")));
+        sinew_project_wait(project);
+    }
+    const json_t *all = CALL(project, "ae_render_status", "{}");
+    CHECK(json_array_size(test_at(all, "jobs")) == 100);
+    CHECK_JSON(all, "jobs.0.jobId", "'render-4'");
+    CHECK_JSON(all, "jobs.99.jobId", "'render-103'");
+}

@@ -129,17 +129,17 @@ static void run_scenes(soak *s, size_t calls) {
 
 TEST(random_calls_lose_nothing) {
     soak *s = start_soak();
-    size_t calls = setting("SINEW_CALLS", 1000);
+    size_t calls = setting("SINEW_CALLS", 1000), heap[MEASUREMENTS];
     for (size_t part = 1; part <= MEASUREMENTS; part++) {
         run_scenes(s, calls / MEASUREMENTS);
         printf("%zu calls, %zu refused, %zu KB in use\n", calls / MEASUREMENTS * part, s->refused,
-               measure_heap(s) >> 10);
+               (heap[part - 1] = measure_heap(s)) >> 10);
         fflush(stdout);
     }
     CHECK(s->refused > calls / 10 && s->refused < calls * 9 / 10);
+    CHECK_THAT(heap[MEASUREMENTS - 1] < heap[0] + (1 << 20), "memory grew");
 }
 
-/* Buffers keep the size of the largest scene so far, so only the same calls can be compared. */
 TEST(the_same_calls_again_take_no_more_memory) {
     soak *s = start_soak();
     size_t calls = setting("SINEW_REPEATED_CALLS", 200), heap[MEASUREMENTS];

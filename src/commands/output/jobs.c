@@ -14,9 +14,12 @@
 
 typedef enum job_status { RUNNING, DONE, FAILED, CANCELLED } job_status;
 
+enum { KEPT_JOBS = 100 };
+
 static const char *const status_names[] = {"running", "done", "failed", "cancelled"};
 
 struct sn_job {
+    size_t number;
     char id[32];
     sn_arena arena;
     const char *comp_name;
@@ -130,22 +133,41 @@ static bool check_output_is_free(const sn_jobs *jobs, const sn_job *job, sn_erro
     return true;
 }
 
+/* Those that are running stay, however old. */
+static void forget_old_jobs(sn_jobs *jobs) {
+    size_t kept = 0;
+    for (size_t i = 0; i < jobs->count; i++) {
+        sn_job *job = jobs->items[i];
+        if (i + KEPT_JOBS >= jobs->count || job->status == RUNNING) {
+            jobs->items[kept++] = job;
+        } else {
+            join(job);
+            free_job(job);
+        }
+    }
+    jobs->count = kept;
+}
+
 sn_job *sn_job_start(sn_jobs *jobs, sn_call *call, bool saves) {
     sn_error *err = call->err;
     sn_job *job = sn_allocated(calloc(1, sizeof *job), err);
     if (!job)
         return NULL;
-    snprintf(job->id, sizeof job->id, "render-%zu", jobs->count + 1);
+    job->number = jobs->count ? jobs->items[jobs->count - 1]->number + 1 : 1;
+    snprintf(job->id, sizeof job->id, "render-%zu", job->number);
     job->started = now();
     saves = saves && call->project->path && sinew_project_modified(call->project);
     job->joinable = prepare(job, call) && check_output_is_free(jobs, job, err) &&
                     (sn_array_reserve(jobs, jobs->count + 1) || sn_fail_memory(err)) &&
                     (!saves || sn_project_save(call->project, NULL, err)) &&
                     sn_thread_start(&job->thread, run, job, err);
-    if (job->joinable)
-        return jobs->items[jobs->count++] = job;
-    free_job(job);
-    return NULL;
+    if (!job->joinable) {
+        free_job(job);
+        return NULL;
+    }
+    jobs->items[jobs->count++] = job;
+    forget_old_jobs(jobs);
+    return job;
 }
 
 sn_job *sn_job_named(const sn_jobs *jobs, const char *id, sn_error *err) {
@@ -153,9 +175,9 @@ sn_job *sn_job_named(const sn_jobs *jobs, const char *id, sn_error *err) {
         if (strcmp(jobs->items[i]->id, id) == 0)
             return jobs->items[i];
     sn_fail(err, SINEW_ERR_NOT_FOUND,
-            "no render job \"%s\"; ae_render_status without jobId lists them, and they end with "
-            "the process",
-            id);
+            "no render job \"%s\"; ae_render_status without jobId lists the last %d, which end "
+            "with the process",
+            id, KEPT_JOBS);
     return NULL;
 }
 

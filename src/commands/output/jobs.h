@@ -5,7 +5,7 @@
 #include "commands/command.h"
 
 typedef struct sn_job sn_job;
-typedef SN_ARRAY(sn_job *) sn_jobs;
+typedef SN_ARRAY(sn_job *) sn_jobs; /* From the oldest. */
 
 /* Reads the render's arguments from the call, and starts it unless they are wrong. The job belongs
  * to `jobs`. `saves` saves the project first, if it has a file. */
