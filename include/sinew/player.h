@@ -49,7 +49,8 @@ SINEW_API sinew_player *sinew_player_clone(const sinew_player *player, sinew_err
 /* Takes NULL. */
 SINEW_API void sinew_player_free(sinew_player *player);
 
-SINEW_API void sinew_player_describe(const sinew_player *player, sinew_comp_info *info);
+SINEW_API sinew_status sinew_player_describe(const sinew_player *player, sinew_comp_info *info,
+                                             sinew_error *error);
 
 typedef struct sinew_clip_info {
     size_t size;

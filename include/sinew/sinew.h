@@ -143,6 +143,7 @@ typedef struct sinew_frame_desc {
 } sinew_frame_desc;
 
 typedef struct sinew_comp_info {
+    size_t size; /* Set it to sizeof(sinew_comp_info), so that fields can be added. */
     int width, height;
     double frame_rate, duration;
     double work_area_start, work_area_duration;

@@ -125,8 +125,9 @@ void sinew_player_free(sinew_player *player) {
     free(player);
 }
 
-void sinew_player_describe(const sinew_player *player, sinew_comp_info *info) {
-    *info = sn_comp_info(player->shared->comp);
+sinew_status sinew_player_describe(const sinew_player *player, sinew_comp_info *info,
+                                   sinew_error *error) {
+    return sn_describe_comp(player->shared->comp, info, error);
 }
 
 sinew_status sinew_player_find_clip(const sinew_player *player, const char *name,

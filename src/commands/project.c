@@ -196,9 +196,12 @@ bool sn_fill_sized(void *to, const void *from, size_t size, sn_error *err) {
     return true;
 }
 
-sinew_comp_info sn_comp_info(const sn_item *comp) {
-    return (sinew_comp_info){comp->width,    comp->height,     comp->frame_rate,
-                             comp->duration, comp->work_start, comp->work_duration};
+sinew_status sn_describe_comp(const sn_item *comp, sinew_comp_info *info, sn_error *error) {
+    sn_error own, *err = error ? error : &own;
+    const sinew_comp_info found = {sizeof found,       comp->width,    comp->height,
+                                   comp->frame_rate,   comp->duration, comp->work_start,
+                                   comp->work_duration};
+    return sn_fill_sized(info, &found, sizeof found, err) ? SINEW_OK : err->status;
 }
 
 sn_item *sn_project_comp(sinew_project *project, const char *name, sn_error *err) {
@@ -215,10 +218,7 @@ sinew_status sinew_comp_describe(sinew_project *project, const char *comp, sinew
                                  sinew_error *error) {
     sn_error own, *err = error ? error : &own;
     const sn_item *found = sn_project_comp(project, comp, err);
-    if (!found)
-        return err->status;
-    *info = sn_comp_info(found);
-    return SINEW_OK;
+    return found ? sn_describe_comp(found, info, err) : err->status;
 }
 
 bool sn_accept_pixels(sn_image *image, sn_error *err) {

@@ -57,7 +57,7 @@ bool sn_fill_sized(void *to, const void *from, size_t size, sn_error *err);
 
 /* By name, or the active comp for NULL. */
 sn_item *sn_project_comp(sinew_project *project, const char *name, sn_error *err);
-sinew_comp_info sn_comp_info(const sn_item *comp);
+sinew_status sn_describe_comp(const sn_item *comp, sinew_comp_info *info, sn_error *error);
 
 /* Checks a caller's buffer, and fills in a stride of 0. */
 bool sn_accept_pixels(sn_image *image, sn_error *err);

@@ -24,8 +24,7 @@ void sn_trail_restart(sn_trail *trail) {
     trail->age = trail->recording ? 0 : trail->age + 1;
     if (!trail->recording && !lost)
         trail->wait = 0;
-    trail->recording =
-        trail->passed >= FEWEST_STOPS && trail->age >= (lost ? trail->wait : LONGEST_WAIT);
+    trail->recording = lost && trail->passed >= FEWEST_STOPS && trail->age >= trail->wait;
     if (trail->recording && !trail->recent)
         trail->recording = (trail->recent = malloc(RECENT_LINES * sizeof *trail->recent)) != NULL;
     if (trail->recording) {

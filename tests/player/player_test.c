@@ -118,8 +118,10 @@ TEST(layers_and_clips_can_be_listed) {
     CHECK_PLAYS(sinew_player_find_clip(player, "Slide", &clip, &err));
     CHECK(clip.start == 1 && clip.duration == 2 && clip.loop);
     CHECK(sinew_player_find_clip(player, "Run", &clip, &err) == SINEW_ERR_NOT_FOUND);
-    sinew_comp_info comp;
-    sinew_player_describe(player, &comp);
+    sinew_comp_info comp = {0};
+    CHECK(sinew_player_describe(player, &comp, NULL) == SINEW_ERR_ARGUMENT);
+    comp.size = sizeof comp;
+    CHECK(sinew_player_describe(player, &comp, NULL) == SINEW_OK);
     CHECK(comp.width == 100 && comp.frame_rate == 30);
 }
 

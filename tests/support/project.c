@@ -148,7 +148,7 @@ sn_vec3 test_where(sinew_project *project, const char *layer, double time) {
 
 sn_image test_render(sinew_project *project, double time) {
     sn_error err;
-    sinew_comp_info comp;
+    sinew_comp_info comp = {sizeof comp};
     sn_image image;
     CHECK_OK(sinew_comp_describe(project, NULL, &comp, &err) == SINEW_OK);
     CHECK_OK(sn_image_create(&image, comp.width, comp.height, &err));
