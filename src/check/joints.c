@@ -222,9 +222,33 @@ static bool is_marked(sn_exam *exam, const joint *j) {
     return false;
 }
 
+/* Whether a sleeve or the like, which sits still on the part, carries it on to the anchor. */
+static bool is_in_sleeve(sn_exam *exam, const joint *j) {
+    const sn_rect spot = sn_rect_about(j->pivot, j->own.cell);
+    for (size_t i = 0; !sn_silhouette_contains(&j->own, j->pivot) && i < exam->comp->layers.count;
+         i++) {
+        const sn_layer *child = exam->comp->layers.items[i];
+        if (child->parent == j->part && exam->parts[i].shown && !can_turn(child) &&
+            sn_exam_draw(exam, child, spot, j->own.cell).shape.count &&
+            sn_exam_draw(exam, j->base, sn_rect_about(j->pivot, j->thickness), j->own.cell)
+                .shape.count)
+            return true;
+    }
+    return false;
+}
+
+/* A kneecap, a pointed tip or a sliver of overlap is too small to be the joint of an anchor beside
+ * it that has the limb's whole girth about it. */
+static bool is_outweighed(const joint *j, sn_disc disc) {
+    const double girth =
+        fmin(sn_silhouette_covered_radius(&j->under, &j->own, j->pivot, 2), j->thickness);
+    return girth > 1.25 * disc.radius && sn_vec2_distance(j->pivot, disc.centre) < 1.2 * girth;
+}
+
 /* Round ends say exactly where a limb turns. Other overlaps only say roughly. */
 static bool find_better_joint(sn_exam *exam, const joint *j, bool is_body, sn_disc *better) {
-    if (is_near(j, j->contact.disc, j->contact.seam ? 0.5 : 0.45) || is_marked(exam, j))
+    if (is_near(j, j->contact.disc, j->contact.seam ? 0.5 : 0.45) || is_marked(exam, j) ||
+        is_in_sleeve(exam, j))
         return false;
     bool is_round = find_round_end(exam, j, better);
     if (is_round && is_near(j, *better, 0.45))
@@ -462,7 +486,8 @@ static void check_joint(sn_exam *exam, joint *j) {
         return;
     }
     sn_disc better = {0};
-    bool is_off = (is_body || j->turns) && find_better_joint(exam, j, is_body, &better);
+    bool is_off = (is_body || j->turns) && find_better_joint(exam, j, is_body, &better) &&
+                  !is_outweighed(j, better);
     /* rig_auto took this anchor from the artist's own marker, which outweighs a small doubt. */
     if (json_object_get(j->hinge->data, "jointMarked") &&
         is_near(j, (sn_disc){better.centre, j->thickness}, 1.5))

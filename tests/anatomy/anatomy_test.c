@@ -360,3 +360,84 @@ TEST(a_character_description_reads_back_and_names_what_is_wrong) {
     json_decref(data);
     json_decref(again);
 }
+
+TEST(a_stick_figure_has_all_its_limbs_without_names) {
+    figure *f = figure_create(200, 400);
+    const int leg = bar(f, "1", 100, 270, 55, 380, 5),
+              other_leg = bar(f, "2", 100, 270, 145, 380, 5);
+    const int torso = bar(f, "3", 100, 110, 100, 270, 5);
+    const int arm = bar(f, "4", 100, 160, 45, 235, 5),
+              other_arm = bar(f, "5", 100, 160, 155, 235, 5);
+    const int head = dot(f, "6", 100, 65, 50);
+    sn_anatomy *a = analyse(f, NULL);
+    CHECK(a->torso == torso && a->head == head && a->limb_count == 4);
+    CHECK(a->parts[arm].role == SN_ROLE_ARM && a->parts[other_arm].role == SN_ROLE_ARM);
+    CHECK(a->parts[leg].role == SN_ROLE_LEG && a->parts[other_leg].role == SN_ROLE_LEG);
+    finish(f, a);
+}
+
+TEST(legs_that_kept_the_names_of_other_parts_are_still_legs) {
+    figure *f = plain_figure();
+    f->layers[LEG_R].name = "Hand R copy";
+    f->layers[LEG_L].name = "under body";
+    sn_anatomy *a = analyse(f, NULL);
+    CHECK(a->parts[LEG_R].role == SN_ROLE_LEG && a->parts[LEG_L].role == SN_ROLE_LEG);
+    CHECK(a->parts[HAND_R].role == SN_ROLE_HAND && a->torso == TORSO);
+    CHECK_CONTAINS(a->warnings[0], "against its name");
+    finish(f, a);
+}
+
+static figure *armless_figure(void) {
+    figure *f = plain_figure();
+    f->input.layer_count = UPPER_R;
+    return f;
+}
+
+TEST(an_arm_drawn_from_the_hem_of_its_sleeve_turns_at_the_shoulder) {
+    figure *f = armless_figure();
+    const int arm = bar(f, "Upper Arm R", 142, 172, 124, 214, 7);
+    bar(f, "Forearm R", 124, 214, 110, 265, 7);
+    dot(f, "Hand R", 108, 274, 10);
+    const int sleeve = bar(f, "Sleeve R", 162, 126, 140, 177, 13);
+    sn_anatomy *a = analyse(f, NULL);
+    CHECK(a->parts[sleeve].parent == arm && a->parts[sleeve].role == SN_ROLE_CLOTHING);
+    CHECK(sn_vec2_distance(a->parts[arm].joint, (sn_vec2){162, 126}) < 8);
+    finish(f, a);
+}
+
+/* The arm on the right of the screen lies behind the torso. */
+static figure *stacked_figure(double far_hand_x) {
+    figure *f = figure_create(400, 400);
+    bar(f, "Arm L", 240, 135, far_hand_x, 250, 10);
+    bar(f, "Leg R", 180, 230, 180, 370, 13);
+    bar(f, "Leg L", 220, 230, 220, 370, 13);
+    figure_add(f, "Torso", (sn_vec2){200, 115}, (sn_vec2){200, 245}, 40, false);
+    dot(f, "Head", 200, 75, 48);
+    bar(f, "Arm R", 160, 135, 125, 250, 10);
+    return f;
+}
+
+TEST(one_arm_behind_the_body_is_a_turn_towards_it_unless_the_figure_mirrors_itself) {
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        figure *f = stacked_figure(255);
+        figure_scale(f, mirrored ? -1 : 1, 1);
+        sn_anatomy *a = analyse(f, NULL);
+        CHECK(a->view == SN_VIEW_THREE_QUARTER && a->facing == (mirrored ? -1 : 1));
+        finish(f, a);
+    }
+    figure *f = stacked_figure(275);
+    sn_anatomy *a = analyse(f, NULL);
+    CHECK(a->view == SN_VIEW_FRONT);
+    finish(f, a);
+}
+
+TEST(a_foot_with_no_leg_gets_no_fill_on_the_body) {
+    figure *f = figure_create(300, 300);
+    dot(f, "Body", 150, 130, 100);
+    const int foot = figure_add(f, "Foot R", (sn_vec2){70, 235}, (sn_vec2){140, 235}, 22, false);
+    figure_add(f, "Foot L", (sn_vec2){160, 235}, (sn_vec2){230, 235}, 22, false);
+    sn_anatomy *a = analyse(f, NULL);
+    CHECK(a->parts[foot].role == SN_ROLE_FOOT);
+    CHECK(a->parts[foot].fill_radius == 0 && a->parts[foot].fill_reach == 0);
+    finish(f, a);
+}

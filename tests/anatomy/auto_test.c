@@ -256,3 +256,17 @@ TEST(a_flat_picture_is_refused_and_nothing_changes) {
     CHECK_CONTAINS(CALL_FAILS(project, "rig_auto", "{}"), "needs layered artwork");
     CHECK_CONTAINS(CALL_FAILS(test_comp(100, 100), "rig_auto", "{}"), "no layer shows a figure");
 }
+
+TEST(a_hairline_between_the_parts_of_large_artwork_stays_open_at_rest) {
+    for (int offset = 0; offset < 3; offset++) {
+        figure *f = figure_create(1500, 1000);
+        const double elbow = 900 + 3 * offset;
+        figure_add(f, "torso", (sn_vec2){250, 300}, (sn_vec2){250, 950}, 150, false);
+        figure_add(f, "head", (sn_vec2){250, 170}, (sn_vec2){250, 170}, 140, true);
+        figure_add(f, "upper arm", (sn_vec2){350, 480}, (sn_vec2){elbow, 480}, 160, false);
+        figure_add(f, "forearm", (sn_vec2){elbow + 3, 480}, (sn_vec2){1450, 480}, 160, false);
+        const char *path = figure_write(f, test_format("large%d.psd", offset));
+        figure_free(f);
+        check_rigs_without_moving(path);
+    }
+}

@@ -123,3 +123,20 @@ TEST(round_ends_are_found_wherever_they_fall_on_the_pixel_grid) {
         CHECK_NEAR(test_number(expect_only(project, "anchor-off-joint", "B"), "belongs.0"), x, 2);
     }
 }
+
+TEST(a_sliver_of_overlap_is_not_the_joint_of_an_anchor_that_has_the_whole_girth_about_it) {
+    sinew_project *project = test_comp(400, 400);
+    CALL(project, "ae_shape", "{'name':'thigh','size':[48,160],'fill':'#f80'}");
+    set_value(project, "thigh", "Position", "[200,120]");
+    /* The shin's top slants up to one corner, the only place where the two overlap. */
+    CALL(project, "ae_create_layer", "{'kind':'solid','options':{'name':'shin'}}");
+    CALL(project, "ae_masks",
+         "{'layer':'shin','action':'add','mask':{'vertices':"
+         "[[176,201],[206,201],[212,188],[224,188],[224,360],[176,360]],'closed':true}}");
+    set_parent(project, "shin", "thigh");
+    CALL(project, "ae_set_comp_settings", "{'settings':{'workAreaDuration':'2f'}}");
+    CALL(project, "rig_joint", "{'layer':'shin','at':[200,200]}");
+    CHECK(!finding_of(CALL(project, "rig_check", "{}"), "anchor-off-joint", "shin"));
+    CALL(project, "rig_joint", "{'layer':'shin','at':[200,260]}");
+    CHECK(finding_of(CALL(project, "rig_check", "{}"), "anchor-off-joint", "shin"));
+}

@@ -229,3 +229,43 @@ TEST(what_cannot_be_done_is_explained) {
     CALL(p, "ae_set_layer_props", "{'layer': 'Foot L Ctrl', 'props': {'parent': null}}");
     CHECK_CONTAINS(CALL_FAILS(p, "rig_cycle", "{'kind': 'walk'}"), "a leg or its control");
 }
+
+TEST(a_stick_figure_seen_from_the_front_keeps_its_feet_apart_and_its_arms_alike) {
+    figure *f = figure_create(400, 400);
+    figure_add(f, "arm R", (sn_vec2){200, 150}, (sn_vec2){80, 150}, 5, true);
+    figure_add(f, "torso", (sn_vec2){200, 110}, (sn_vec2){200, 260}, 5, true);
+    figure_add(f, "arm L", (sn_vec2){200, 150}, (sn_vec2){320, 150}, 5, true);
+    figure_add(f, "leg R", (sn_vec2){200, 260}, (sn_vec2){160, 380}, 5, true);
+    figure_add(f, "leg L", (sn_vec2){200, 260}, (sn_vec2){240, 380}, 5, true);
+    figure_add(f, "head", (sn_vec2){200, 70}, (sn_vec2){200, 70}, 45, true);
+    const actor a = actor_figure(f, "stick.psd");
+    CALL(a.project, "rig_cycle", "{'kind': 'walk', 'frames': 30}");
+    const double middle = actor_joint(&a, a.character.root, 0).x;
+    double reach[2] = {0};
+    for (int frame = 0; frame < 30; frame++) {
+        CHECK(actor_joint(&a, actor_limb(&a, SN_LIMB_LEG, 1)->end, frame).x >
+              actor_joint(&a, actor_limb(&a, SN_LIMB_LEG, 0)->end, frame).x + 20);
+        for (int i = 0; i < 2; i++)
+            reach[i] +=
+                (actor_joint(&a, actor_limb(&a, SN_LIMB_ARM, i)->lower, frame).x - middle) / 30;
+    }
+    CHECK(reach[0] < -10);
+    CHECK_NEAR(reach[1], -reach[0], 2);
+}
+
+TEST(the_doctor_accepts_a_shoulder_in_a_sleeve) {
+    figure *f = figure_create(400, 520);
+    figure_add(f, "leg R", (sn_vec2){170, 240}, (sn_vec2){170, 478}, 22, true);
+    figure_add(f, "leg L", (sn_vec2){230, 240}, (sn_vec2){230, 478}, 22, true);
+    figure_add(f, "torso", (sn_vec2){200, 115}, (sn_vec2){200, 265}, 55, false);
+    figure_add(f, "head", (sn_vec2){200, 75}, (sn_vec2){200, 75}, 48, true);
+    figure_add(f, "upper arm R", (sn_vec2){128, 175}, (sn_vec2){112, 215}, 7, true);
+    figure_add(f, "forearm R", (sn_vec2){112, 215}, (sn_vec2){100, 275}, 7, true);
+    figure_add(f, "sleeve R", (sn_vec2){148, 126}, (sn_vec2){126, 180}, 13, true);
+    const actor a = actor_figure(f, "sleeve.psd");
+    CALL(a.project, "rig_cycle", "{'kind': 'wave'}");
+    CHECK(actor_limb(&a, SN_LIMB_ARM, 0)->root.y < 140 - 500);
+    const json_t *report = CALL(a.project, "rig_check", "{}");
+    CHECK_THAT(!strstr(test_json(report, "findings"), "anchor-off-joint"), "%s",
+               test_json(report, "findings"));
+}

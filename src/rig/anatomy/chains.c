@@ -216,11 +216,16 @@ static double slenderness(const sn_chain *chain) {
     return chain->length * chain->length / chain->area;
 }
 
+/* Against the trunk's width. A stick figure's trunk is no measure. */
+static double girth_of(const search *c, const sn_chain *chain) {
+    return chain->area / chain->length / fmax(sn_rect_width(c->trunk), 0.1 * c->study->size);
+}
+
 static double leg_score(const search *c, const sn_chain *chain, sn_rect box) {
     const sn_study *s = c->study;
     const double height = (chain->root.y - c->trunk.top) / sn_rect_height(c->trunk);
     const double lift = (c->ground - box.bottom) / fmax(chain->length, 0.15 * s->size);
-    const double girth = chain->area / chain->length / sn_rect_width(c->trunk);
+    const double girth = girth_of(c, chain);
     double score = 3.6 - 4 * sn_ramp(height, 0.5, 0.2) - 1.2 * sn_ramp(height, 0.8, 0.45) -
                    4.5 * sn_ramp(lift, 0.01, 0.75) -
                    2 * sn_ramp((box.bottom - c->trunk.bottom) / s->size, 0.03, -0.03) -
@@ -237,7 +242,7 @@ static double leg_score(const search *c, const sn_chain *chain, sn_rect box) {
 static double arm_score(const search *c, const sn_chain *chain, sn_rect box) {
     const sn_study *s = c->study;
     const double height = (chain->root.y - c->trunk.top) / sn_rect_height(c->trunk);
-    const double girth = chain->area / chain->length / sn_rect_width(c->trunk);
+    const double girth = girth_of(c, chain);
     const double length = chain->length / s->size;
     const bool headless = c->skeleton->head < 0;
     double score = 2.8 - 0.8 * fabs(height - 0.15) -

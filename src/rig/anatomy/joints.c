@@ -137,13 +137,80 @@ static sn_joint_guess from_outlines(sn_study *s, const sn_silhouette *onto, int 
     return guess;
 }
 
+/* Bones with slanted ends overlap to one side, but the joint is in the middle of the limb. */
+static sn_vec2 centred(sn_study *s, int parent, int child, const sn_medial_axis *axis,
+                       sn_vec2 joint) {
+    const sn_piece *p = &s->pieces[parent], *q = &s->pieces[child];
+    const sn_vec2 before = sn_vec2_unit(sn_vec2_sub(joint, p->centre));
+    const sn_vec2 after = sn_vec2_unit(sn_vec2_sub(sn_medial_axis_at(axis, 0.5).centre, joint));
+    if (sn_vec2_dot(before, after) < 0.7)
+        return joint;
+    const sn_vec2 along = sn_vec2_unit(sn_vec2_add(before, after)), side = {-along.y, along.x};
+    const sn_silhouette both = sn_silhouette_union(&s->masks, &p->mask, &q->mask);
+    const double one = sn_silhouette_reach(&both, joint, side);
+    const double other = sn_silhouette_reach(&both, joint, sn_vec2_scale(side, -1));
+    const bool lopsided = fmin(one, other) + s->cell < 0.6 * fmax(one, other);
+    return lopsided && one + other < 2.4 * fmin(p->thickest, q->thickest)
+               ? sn_vec2_add(joint, sn_vec2_scale(side, (one - other) / 2))
+               : joint;
+}
+
+static bool may_be_sleeve(const sn_study *s, int index) {
+    const sn_piece *piece = &s->pieces[index];
+    const sn_word word = piece->name.word;
+    const sn_wish *wish = sn_piece_wish(s, index);
+    return piece->structural && !piece->placed && piece->islands == 1 && !wish->has_parent &&
+           (!wish->has_role || wish->role == SN_ROLE_CLOTHING) &&
+           (!word || sn_word_is_arm(word) || sn_word_is_leg(word)) &&
+           !sn_skeleton_has(&s->skeleton, index);
+}
+
+/* A limb may be drawn only from the hem of its sleeve or shorts, and then turns where those do.
+ * Returns that piece, with its axis from the trunk outwards, or -1. */
+static int find_sleeve(const sn_study *s, int child, const sn_medial_axis *limb,
+                       sn_medial_axis *axis) {
+    const sn_piece *bone = &s->pieces[child];
+    const sn_vec2 root = limb->points[0].centre;
+    const sn_vec2 back = sn_vec2_unit(sn_vec2_sub(root, sn_medial_axis_at(limb, 0.6).centre));
+    for (int i = 0; i < s->piece_count; i++) {
+        const sn_piece *piece = &s->pieces[i];
+        if (!may_be_sleeve(s, i) || !sn_silhouette_contains(&piece->mask, root) ||
+            piece->thickest < 0.9 * bone->radius ||
+            piece->area > 0.6 * sn_silhouette_area(&s->skeleton.trunk))
+            continue;
+        *axis = piece->axis;
+        if (sn_vec2_dot(sn_vec2_sub(axis->tips[1], axis->tips[0]), back) > 0)
+            sn_medial_axis_reverse(axis);
+        const sn_vec2 top = sn_medial_axis_at(axis, 0.1).centre, way = sn_vec2_sub(top, root);
+        if (sn_vec2_length(way) > 1.3 * piece->thickest &&
+            sn_vec2_dot(sn_vec2_unit(way), back) > 0.85 &&
+            sn_vec2_distance(sn_silhouette_nearest(&s->skeleton.trunk, top), top) < piece->thickest)
+            return i;
+    }
+    return -1;
+}
+
 sn_joint_guess sn_study_join(sn_study *s, const sn_silhouette *onto, int parent, int child,
                              const sn_medial_axis *axis) {
     sn_joint_guess guess = from_outlines(s, onto, parent, child, axis);
     const int layer = s->pieces[child].layer;
     const bool limb =
         child != s->skeleton.torso && child != s->skeleton.head && child != s->skeleton.neck;
-    const int ball = limb ? find_ball(s, onto, child, guess.disc.centre, axis) : -1;
+    sn_medial_axis sleeve_axis;
+    const bool on_trunk = onto == &s->skeleton.trunk;
+    const int sleeve = axis && on_trunk ? find_sleeve(s, child, axis, &sleeve_axis) : -1;
+    if (sleeve >= 0) {
+        guess = from_outlines(s, onto, parent, sleeve, &sleeve_axis);
+        guess.why =
+            sn_study_text(s, "the top of \"%s\"", sn_study_name(s, s->pieces[sleeve].layer));
+        s->pieces[sleeve].placed = true;
+        sn_study_decide(s, s->pieces[sleeve].layer, SN_ROLE_CLOTHING, layer, 0.7,
+                        "it carries the limb on to the body");
+        sn_piece_part(s, sleeve)->joint = guess.disc.centre;
+    } else if (axis && !on_trunk) {
+        guess.disc.centre = centred(s, parent, child, axis, guess.disc.centre);
+    }
+    const int ball = limb && sleeve < 0 ? find_ball(s, onto, child, guess.disc.centre, axis) : -1;
     if (ball >= 0) {
         guess = (sn_joint_guess){
             {s->pieces[ball].centre, s->pieces[ball].thickest}, 0.95, "the centre of the ball"};

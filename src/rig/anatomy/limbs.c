@@ -244,11 +244,16 @@ static int by_kind_then_place(const void *a, const void *b) {
     return p->kind != q->kind ? (int)p->kind - (int)q->kind : (p > q) - (p < q);
 }
 
+/* Where two start at one point, as on a stick figure, their tips decide. */
+static double across(const sn_chain *chain) {
+    return chain->root.x + 0.1 * chain->tip.x;
+}
+
 /* The one on the left of the screen leads. */
 static void order_twins(sn_study *s) {
     sn_skeleton *k = &s->skeleton;
     for (int i = 0; i < k->chain_count; i++) {
-        if (k->chains[i].twin != i + 1 || k->chains[i].root.x <= k->chains[i + 1].root.x)
+        if (k->chains[i].twin != i + 1 || across(&k->chains[i]) <= across(&k->chains[i + 1]))
             continue;
         const sn_chain first = k->chains[i];
         k->chains[i] = k->chains[i + 1];

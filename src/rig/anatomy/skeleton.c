@@ -213,7 +213,7 @@ static void try_torso(sn_study *s, int place, double score) {
     }
 }
 
-void sn_study_find_skeleton(sn_study *s) {
+static void try_torsos(sn_study *s) {
     enum { TRIES = 5 };
     double scores[SN_MAX_STRUCTURAL];
     for (int i = 0; i < s->structural_count; i++)
@@ -231,6 +231,57 @@ void sn_study_find_skeleton(sn_study *s) {
         try_torso(s, best, scores[best]);
         scores[best] = -INFINITY;
     }
+}
+
+static int count_chains(const sn_skeleton *k, sn_limb_kind kind) {
+    int count = 0;
+    for (int i = 0; i < k->chain_count; i++)
+        count += k->chains[i].kind == kind;
+    return count;
+}
+
+/* It stands on the ground, and is named as a part that belongs higher up. */
+static bool is_misnamed_leg(const sn_study *s, int index) {
+    const sn_piece *piece = &s->pieces[index];
+    const sn_word word = piece->name.word;
+    const sn_skeleton *k = &s->skeleton;
+    return (sn_word_is_arm(word) || word == SN_WORD_TORSO || word == SN_WORD_HIPS) &&
+           index != k->head && !sn_piece_wish(s, index)->has_role &&
+           piece->bounds.bottom > s->figure.bottom - 0.1 * s->size &&
+           piece->centre.y > s->pieces[k->torso].bounds.bottom;
+}
+
+/* A layer is often a copy of another that was never renamed. */
+static void try_without_wrong_names(sn_study *s) {
+    const sn_skeleton named = s->skeleton;
+    sn_reading names[SN_MAX_STRUCTURAL];
+    const int count = s->structural_count;
+    bool doubted = false;
+    for (int i = 0; i < count; i++) {
+        sn_piece *piece = &s->pieces[s->structural[i]];
+        names[i] = piece->name;
+        if (is_misnamed_leg(s, s->structural[i])) {
+            piece->name = (sn_reading){0};
+            doubted = true;
+        }
+    }
+    if (!doubted)
+        return;
+    try_torsos(s);
+    if (count_chains(&s->skeleton, SN_LIMB_LEG) >= 2 &&
+        count_chains(&s->skeleton, SN_LIMB_ARM) >= fmin(count_chains(&named, SN_LIMB_ARM), 2)) {
+        sn_study_warn(s, "a layer that stands on the ground was taken for a leg, against its name");
+        return;
+    }
+    s->skeleton = named;
+    for (int i = 0; i < count; i++)
+        s->pieces[s->structural[i]].name = names[i];
+}
+
+void sn_study_find_skeleton(sn_study *s) {
+    try_torsos(s);
+    if (count_chains(&s->skeleton, SN_LIMB_LEG) < 2)
+        try_without_wrong_names(s);
     find_neck(s, &s->skeleton);
 }
 

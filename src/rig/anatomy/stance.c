@@ -208,6 +208,12 @@ static bool is_behind(const sn_study *s, int index) {
     return lead ? lead < 0 : s->pieces[a->pieces[0]].layer < s->pieces[b->pieces[0]].layer;
 }
 
+static bool straddle_torso(const sn_anatomy *out, const sn_anatomy_limb *a,
+                           const sn_anatomy_limb *b) {
+    const int first = a->upper >= 0 ? a->upper : a->end, second = b->upper >= 0 ? b->upper : b->end;
+    return (first > out->torso) != (second > out->torso);
+}
+
 static double vote_facing(const sn_study *s, const evidence *e) {
     const sn_anatomy *out = s->out;
     const sn_piece *torso = &s->pieces[s->skeleton.torso];
@@ -224,8 +230,13 @@ static double vote_facing(const sn_study *s, const evidence *e) {
         if (limb->kind == SN_LIMB_ARM)
             vote += 0.7 * sn_vec2_unit(sn_vec2_sub(limb->wrist, limb->root)).x;
         const int twin = s->skeleton.chains[i].twin;
-        if (twin >= 0 && is_behind(s, (int)i))
-            vote += limb->root.x > out->limbs[twin].root.x ? 0.1 : -0.1;
+        if (twin < 0 || !is_behind(s, (int)i))
+            continue;
+        /* Of two shoulders that are well apart, the far one leads. */
+        const double lead = (limb->root.x - out->limbs[twin].root.x) / sn_rect_width(torso->bounds);
+        const bool plain = limb->kind == SN_LIMB_ARM && fabs(lead) > 0.4 &&
+                           straddle_torso(out, limb, &out->limbs[twin]);
+        vote += (plain ? 0.8 : 0.1) * (lead > 0 ? 1 : -1);
     }
     if (s->skeleton.head >= 0)
         vote += 1.5 * (s->pieces[s->skeleton.head].centre.x - torso->centre.x) /
@@ -274,7 +285,26 @@ static bool is_seen_from_behind(const sn_study *s, const evidence *e) {
            sn_silhouette_overlap(&head->mask, &s->skeleton.trunk) > 0.22 * head->area;
 }
 
-static sn_view find_view(const sn_study *s, const evidence *e) {
+/* The share of the trunk and limbs that has a mirror image across the trunk's middle. */
+static double symmetry(sn_study *s) {
+    sn_silhouette body = s->skeleton.trunk;
+    for (int i = 0; i < s->skeleton.chain_count; i++)
+        for (int link = 0; link < s->skeleton.chains[i].count; link++)
+            body = sn_silhouette_union(&s->masks, &body,
+                                       &s->pieces[s->skeleton.chains[i].pieces[link]].mask);
+    const double middle = sn_silhouette_centroid(&s->skeleton.trunk).x;
+    const sn_silhouette near = sn_silhouette_grow(&s->masks, &body, 0.012 * s->size);
+    double mirrored = 0;
+    for (int y = body.box.top; y < body.box.bottom; y++)
+        for (int x = body.box.left; x < body.box.right; x++) {
+            const sn_vec2 at = sn_silhouette_cell_centre(&body, x, y);
+            mirrored += sn_silhouette_has_cell(&body, x, y) &&
+                        sn_silhouette_contains(&near, (sn_vec2){2 * middle - at.x, at.y});
+        }
+    return body.count ? mirrored / (double)body.count : 0;
+}
+
+static sn_view find_view(sn_study *s, const evidence *e) {
     const sn_anatomy *out = s->out;
     const int arms = first_pair(s, SN_LIMB_ARM),
               pair = arms >= 0 ? arms : first_pair(s, SN_LIMB_LEG);
@@ -287,8 +317,7 @@ static sn_view find_view(const sn_study *s, const evidence *e) {
     const sn_anatomy_limb *a = &out->limbs[pair], *b = a + 1;
     const double width = trunk_width_at(s, (a->root.y + b->root.y) / 2);
     const double spread = fabs(a->root.x - b->root.x) / width * (arms >= 0 ? 1 : 2);
-    const int first = a->upper >= 0 ? a->upper : a->end, second = b->upper >= 0 ? b->upper : b->end;
-    const bool straddle = (first > out->torso) != (second > out->torso);
+    const bool straddle = straddle_torso(out, a, b);
     const sn_rect trunk = sn_silhouette_bounds(&s->skeleton.trunk);
     const double lopsided = fabs((a->wrist.x + b->wrist.x) / 2 - sn_rect_middle(trunk).x) / width;
     /* Narrow shoulders may still carry arms that mirror each other. */
@@ -298,9 +327,16 @@ static sn_view find_view(const sn_study *s, const evidence *e) {
         (out->profile_feet && sn_rect_width(trunk) > 1.4 * sn_rect_height(trunk) && arms < 0))
         return e->has_face && face < 0.4 && out->eye_count > 1 ? SN_VIEW_THREE_QUARTER
                                                                : SN_VIEW_SIDE;
+    /* One arm behind the body is the usual sign of a turn, but a figure seen squarely may be
+     * stacked from left to right. */
+    const double uneven = straddle || out->profile_feet ? sn_ramp(symmetry(s), 0.995, 0.975) : 0;
+    const bool looks_ahead = e->has_face && face < 0.06;
+    const bool far_leads = is_behind(s, pair) == ((a->root.x - b->root.x) * out->facing > 0);
+    if (looks_ahead && uneven == 0)
+        return square;
     const double turned = 1.0 * out->profile_feet + 1.1 * sn_ramp(fabs(e->painted), 0.08, 0.25) +
-                          0.6 * straddle + 1.6 * sn_ramp(face, 0.06, 0.25) +
-                          0.6 * sn_ramp(lopsided, 0.1, 0.35) +
+                          straddle * (0.6 + (looks_ahead || !far_leads ? 0 : 0.9 * uneven)) +
+                          1.6 * sn_ramp(face, 0.06, 0.25) + 0.6 * sn_ramp(lopsided, 0.1, 0.35) +
                           0.7 * sn_ramp(spread, 0.9, 0.6) * !mirrored;
     if (turned < 1.45)
         return square;

@@ -190,10 +190,15 @@ static void measure_leg(sn_eval *eval, sn_body *body, size_t index) {
     measure_sole(body, limb, leg);
 }
 
+/* 1 on the right of the screen, else -1. A stick figure's limbs all start on its middle. */
+static int screen_side(const sn_character_limb *limb) {
+    return limb->root.x + 0.2 * limb->middle.x > 0 ? 1 : -1;
+}
+
 /* Whether it is the later of its pair to land. */
 static bool is_offbeat(const sn_body *body, size_t limb) {
     const sn_character_limb *l = &body->character.limbs[limb];
-    return body->square ? l->root.x > 0 : l->far;
+    return body->square ? screen_side(l) > 0 : l->far;
 }
 
 static bool is_drawn_standing(const sn_body *body) {
@@ -238,9 +243,13 @@ static void place_legs(sn_body *body) {
         leg->flips = !body->square && body->leg_count == 2 && limb->bend != body->facing &&
                      other->bend == body->facing;
         const double under = limb->root.x, aside = limb->wrist.x - under;
+        /* Feet come in under the hips, but not onto each other where those are narrow. */
+        const double most = fmax(0.07 * leg->length, 0.14 * leg->length - fabs(under));
         if (body->square)
-            leg->track = under + sn_clamp(aside, -0.07 * leg->length, 0.07 * leg->length) *
-                                     (aside * under > 0 ? 1 : 0.5);
+            leg->track =
+                under + (aside * screen_side(limb) > 0
+                             ? sn_clamp(aside, -most, most)
+                             : 0.5 * sn_clamp(aside, -0.07 * leg->length, 0.07 * leg->length));
         else
             leg->track = sn_lerp(under, other->root.x, 0.12);
     }
@@ -335,7 +344,7 @@ static void measure_arm(sn_eval *eval, sn_body *body, size_t index) {
                     .beat = place % 2 ? 0.5 - arm[-1].beat : 0.5 * is_offbeat(body, index),
                     .side = limb->side,
                     .far = limb->far,
-                    .outward = limb->root.x > 0 ? 1 : -1,
+                    .outward = screen_side(limb),
                     .upper = angle_between((sn_vec2){0, 1}, sn_vec2_sub(limb->middle, limb->root)),
                     .elbow = drawn_bend(limb),
                     .behind = is_behind(body, limb),
@@ -357,6 +366,16 @@ static void measure_arm(sn_eval *eval, sn_body *body, size_t index) {
     arm->hang = arm->laden && !arm->raised ? arm->upper : -arm->outward * arm->hang;
 }
 
+/* From the front, two arms that are let down should mirror each other, though one is behind. */
+static void match_arms(sn_body *body) {
+    sn_arm *a = &body->arms[0], *b = &body->arms[1];
+    if (!body->square || body->arm_count != 2 || !a->raised || !b->raised)
+        return;
+    const double wider = fmax(fabs(a->hang), fabs(b->hang));
+    a->hang = -a->outward * wider;
+    b->hang = -b->outward * wider;
+}
+
 bool sn_body_measure(sn_eval *eval, sn_layer *root, sn_body *body, sn_error *err) {
     *body = (sn_body){.root = root};
     const sn_character *c = &body->character;
@@ -371,6 +390,7 @@ bool sn_body_measure(sn_eval *eval, sn_layer *root, sn_body *body, sn_error *err
             measure_leg(eval, body, i);
         else if (c->limbs[i].kind == SN_LIMB_ARM)
             measure_arm(eval, body, i);
+    match_arms(body);
     mend_soles(body);
     place_legs(body);
     if (!body->leg_count)
