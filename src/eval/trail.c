@@ -47,7 +47,7 @@ static void fetch(sn_trail *trail, size_t from, size_t needed) {
     size_t line = from > trail->fetched ? from : trail->fetched, to = line + LINES_AT_ONCE;
     to = to < needed ? needed : to > needed + LINES_AHEAD ? needed + LINES_AHEAD : to;
     for (to = to < trail->lines.count ? to : trail->lines.count; line < to; line++)
-        __builtin_prefetch((const void *)trail->lines.items[line], 0, 2);
+        __builtin_prefetch(trail->lines.items[line], 0, 2);
     trail->fetched = line;
 }
 
@@ -70,11 +70,13 @@ void sn_trail_pass(sn_trail *trail, const void *place) {
 }
 
 void sn_trail_note(sn_trail *trail, const void *start, size_t size) {
-    const uintptr_t end = (uintptr_t)start + size;
-    for (uintptr_t line = (uintptr_t)start / LINE_BYTES * LINE_BYTES; size && line < end;
-         line += LINE_BYTES) {
+    for (size_t offset = 0; offset < size;) {
+        const char *byte = (const char *)start + offset;
+        const uintptr_t line = (uintptr_t)byte / LINE_BYTES;
         uintptr_t *recent = &trail->recent[sn_hash_mix(line) % RECENT_LINES];
         if (*recent != line && trail->lines.count < MOST_LINES)
-            (void)sn_array_push(&trail->lines, *recent = line);
+            (void)sn_array_push(&trail->lines, byte);
+        *recent = line;
+        offset += LINE_BYTES - (uintptr_t)byte % LINE_BYTES;
     }
 }

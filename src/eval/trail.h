@@ -14,7 +14,7 @@ typedef struct sn_trail_stop {
 
 typedef struct sn_trail {
     bool recording;
-    SN_ARRAY(uintptr_t) lines;
+    SN_ARRAY(const char *) lines; /* A byte of each. */
     SN_ARRAY(sn_trail_stop) stops;
     uintptr_t *recent;     /* Lines noted lately, by their hash. */
     size_t stop, fetched;  /* How far this frame has come. */
