@@ -40,6 +40,17 @@ int sn_json_choice(const json_t *json, const char *what, const char *const *choi
 /* Reads a list of `min` to `max` numbers, and returns how many; 0 if it is anything else. */
 size_t sn_json_to_numbers(const json_t *json, double *numbers, size_t min, size_t max);
 
+/* A shallow copy, or NULL. Jansson's own leaves members out when memory runs short. */
+static inline json_t *sn_json_copy(json_t *json) {
+    json_t *copy = json_copy(json);
+    if (json_object_size(copy) == json_object_size(json) &&
+        json_array_size(copy) == json_array_size(json))
+        return copy;
+    json_decref(copy);
+    return NULL;
+}
+#pragma GCC poison json_copy
+
 /* Each takes the reference to `value`. If it cannot be added, the container is freed and set to
  * NULL, so that one check at the end tells whether memory ran out. */
 void sn_json_put(json_t **object, const char *key, json_t *value);

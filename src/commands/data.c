@@ -13,7 +13,7 @@ static json_t *resolved(sn_call *call, json_t *json) {
     }
     json_t *copy = json_is_array(json)    ? json_array()
                    : json_is_object(json) ? json_object()
-                                          : json_copy(json);
+                                          : sn_json_copy(json);
     const char *key;
     json_t *member;
     json_object_foreach(json, key, member) sn_json_put(&copy, key, resolved(call, member));

@@ -37,7 +37,7 @@ static json_t *run_import(sn_call *call) {
         sn_json_put(&result, "clips", json_deep_copy(item->clips));
     if (item && json_object_get(item->data, "pixelsPerMetre"))
         sn_json_put(&result, "pixelsPerMetre",
-                    json_copy(json_object_get(item->data, "pixelsPerMetre")));
+                    sn_json_copy(json_object_get(item->data, "pixelsPerMetre")));
     sn_json_put(&result, "warnings", request.warnings);
     return result;
 }

@@ -156,6 +156,7 @@ void sn_project_tidy(sinew_project *project) {
     if (++project->calls % CALLS_BETWEEN != 0)
         return;
     sn_eval_trim(project->eval);
+    sn_plan_trim(project->plan);
     sn_raster_free(project->raster);
     project->raster = NULL;
 }

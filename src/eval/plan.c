@@ -20,6 +20,7 @@ typedef struct textured {
     SN_ARRAY(sn_texture *) extras;
     sn_media *media; /* Held, so that the picture's address cannot come to mean another. */
     const sn_art_layer *art;
+    size_t sharers; /* While trimming: how many entries hold its media. */
 } textured;
 
 struct sn_plan {
@@ -65,6 +66,28 @@ void sn_plan_free(sn_plan *plan) {
     sn_array_free(&plan->textures);
     sn_arena_free(&plan->compiler.arena);
     free(plan);
+}
+
+void sn_plan_trim(sn_plan *plan) {
+    sn_map uses = {0};
+    textured *entries = plan->textures.items;
+    /* Counted by the first entry of each. */
+    for (size_t i = 0; i < plan->textures.count; i++) {
+        textured *first = entries[i].media ? sn_map_get(&uses, (uintptr_t)entries[i].media) : NULL;
+        entries[i].sharers = 1;
+        if (first)
+            first->sharers++;
+        else if (entries[i].media)
+            (void)sn_map_set(&uses, (uintptr_t)entries[i].media, &entries[i]);
+    }
+    for (size_t i = plan->textures.count; i-- > 0;) {
+        textured *first = entries[i].media ? sn_map_get(&uses, (uintptr_t)entries[i].media) : NULL;
+        if (first && first->sharers == first->media->references) {
+            first->sharers--;
+            clear_texture(&entries[i]);
+        }
+    }
+    sn_map_free(&uses);
 }
 
 sn_scene *sn_plan_scene(const sn_plan *plan) {

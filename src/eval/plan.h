@@ -21,6 +21,9 @@ sn_plan *sn_plan_create(sn_scene *scene, sn_error *err);
 void sn_plan_free(sn_plan *plan);
 sn_scene *sn_plan_scene(const sn_plan *plan);
 
+/* Frees the textures of artwork that nothing else holds any more, not even the undo history. */
+void sn_plan_trim(sn_plan *plan);
+
 bool sn_plan_prepare(sn_plan *plan, sn_error *err);
 
 /* Of a property that has an expression. NULL if memory runs out. */

@@ -61,7 +61,7 @@ static json_t *save_layer(sn_eval *eval, const sn_layer *layer, double time) {
 /* Takes the reference to `pose`. */
 static bool store(sn_item *comp, const char *name, json_t *pose, sn_error *err) {
     json_t *old = json_object_get(comp->data, POSES);
-    json_t *poses = json_is_object(old) ? json_copy(old) : json_object();
+    json_t *poses = json_is_object(old) ? sn_json_copy(old) : json_object();
     if (json_is_null(pose))
         json_object_del(poses, name);
     else

@@ -30,7 +30,7 @@ bool sn_clip_find(const sn_item *comp, const char *name, size_t *index, sn_error
 }
 
 static json_t *editable_clips(const sn_item *comp) {
-    return comp->clips ? json_copy(comp->clips) : json_array();
+    return comp->clips ? sn_json_copy(comp->clips) : json_array();
 }
 
 bool sn_clip_put(sn_item *comp, sn_clip clip, sn_error *err) {

@@ -191,6 +191,9 @@ double sn_silhouette_covered_radius(const sn_silhouette *a, const sn_silhouette 
     const double limit = 0x1p29;
     const int cx = (int)sn_clamp(floor(point.x / a->cell), -limit, limit);
     const int cy = (int)sn_clamp(floor(point.y / a->cell), -limit, limit);
+    /* Also ends it for a point so far off that it was clamped, whose rings would never reach it. */
+    if (!closed(a, b, cx, cy, crack))
+        return 0;
     double least = INFINITY;
     for (int ring = 0; (ring - 1) * a->cell < least; ring++)
         for (int y = cy - ring; y <= cy + ring; y++) {

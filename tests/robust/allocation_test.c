@@ -5,6 +5,7 @@
 #include "setting.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "robust/harness/fence.h"
 #include "robust/harness/starter.h"
 #include "support/test.h"
@@ -107,6 +108,20 @@ TEST(every_command_survives_a_lack_of_memory) {
                 sweep(&(work){tool->name, starter_preparation(tool->name), call, tool->example}, 4);
     }
     CHECK_THAT(broken == 0, "%zu attempts went wrong", broken);
+}
+
+TEST(a_copy_of_json_is_whole_or_absent) {
+    json_t *both = json_pack("[{sisisi} [iiiiiiiiiiii]]", "a", 1, "b", 2, "c", 3, 1, 2, 3, 4, 5, 6,
+                             7, 8, 9, 10, 11, 12);
+    for (size_t failing = 1; failing < 12; failing++)
+        for (size_t i = 0; i < 2; i++) {
+            heap_fail_at(failing, true);
+            json_t *copy = sn_json_copy(json_array_get(both, i));
+            const bool failed = heap_stop_failing() >= failing;
+            CHECK(failed ? !copy : json_equal(copy, json_array_get(both, i)));
+            json_decref(copy);
+        }
+    json_decref(both);
 }
 
 TEST(drawing_models_and_undo_survive_a_lack_of_memory) {

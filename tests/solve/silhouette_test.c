@@ -169,3 +169,15 @@ TEST(extending_rounds_a_cut_end_in_its_own_colour_and_outline) {
     sn_image_free(&image);
     sn_image_free(&before);
 }
+
+TEST(nothing_is_covered_about_a_point_that_is_far_away) {
+    sn_silhouettes all = {0};
+    sn_silhouette square = sn_silhouette_blank(&all, (sn_box){0, 0, 20, 20}, 1);
+    memset(square.cells, 1, 400);
+    sn_silhouette_trim(&square);
+    CHECK_NEAR(sn_silhouette_covered_radius(&square, &square, (sn_vec2){10, 10}, 2), 10, 0.1);
+    for (int power = 2; power < 16; power++)
+        CHECK(sn_silhouette_covered_radius(&square, &square, (sn_vec2){-pow(10, power), 5}, 2) ==
+              0);
+    sn_silhouettes_free(&all);
+}

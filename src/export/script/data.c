@@ -86,7 +86,7 @@ static bool may_be_random(const sn_layer *layer) {
 
 void sn_scribe_layer_data(sn_scribe *s, const sn_layer *layer) {
     const sn_layer *twin = SN_TWIN(s, layer);
-    json_t *wanted = layer->data ? json_copy(layer->data) : json_object();
+    json_t *wanted = layer->data ? sn_json_copy(layer->data) : json_object();
     /* Random numbers follow the layer's id. */
     double offset = sn_json_get_number(wanted, "seedOffset", 0) + layer->id - twin->id;
     json_object_del(wanted, "seedOffset");
@@ -121,7 +121,7 @@ void sn_scribe_markers(sn_scribe *s, const sn_item *comp, const sn_layer *layer)
     json_t *list = json_array();
     for (size_t i = 0; i < markers->count; i++) {
         const sn_marker *marker = &markers->items[i];
-        json_t *json = json_copy(marker->fields);
+        json_t *json = sn_json_copy(marker->fields);
         sn_json_put(&json, "time", sn_json_number(marker->time));
         if (marker->duration != 0)
             sn_json_put(&json, "duration", sn_json_number(marker->duration));

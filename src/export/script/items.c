@@ -86,7 +86,7 @@ static json_t *import_arguments(sn_scribe *s, const sn_item *item) {
     }
     for (const char *const *name = (const char *[]){"scale", "pixelsPerMetre", NULL}; *name; name++)
         if (json_object_get(media->options, *name)) {
-            sn_json_put(&args, *name, json_copy(json_object_get(media->options, *name)));
+            sn_json_put(&args, *name, sn_json_copy(json_object_get(media->options, *name)));
             sn_scribe_sinew_only(s, "the scale of an import");
         }
     if (media->model)

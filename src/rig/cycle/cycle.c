@@ -128,7 +128,7 @@ static bool record(const job *j) {
         if (!is_cut_off(j, action)) {
             sn_json_push(&list, json_incref(action));
         } else if (began) {
-            json_t *shorter = json_copy(action);
+            json_t *shorter = sn_json_copy(action);
             sn_json_put(&shorter, "end", sn_json_number(a->start / a->frame_rate));
             sn_json_push(&list, shorter);
         }

@@ -39,7 +39,7 @@ bool sn_forget_weights(sn_prop *skin, sn_error *err) {
 static bool set_member(sn_layer *layer, const char *object, const char *key, json_t *value,
                        sn_error *err) {
     json_t *old = json_object_get(layer->data, object);
-    json_t *changed = json_is_object(old) ? json_copy(old) : json_object();
+    json_t *changed = json_is_object(old) ? sn_json_copy(old) : json_object();
     sn_json_put(&changed, key, value);
     return sn_layer_set_data(layer, object, changed, err);
 }
