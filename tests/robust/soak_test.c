@@ -89,11 +89,12 @@ static void save_and_reopen(soak *s) {
                s->before.data + same, s->after.data + same);
 }
 
-/* With the same scene and the same full history each time, so that only a leak shows. */
+/* With the same scene and the same full history each time, so that only a leak shows. The edits go
+ * on until the project has tidied up after the old history. */
 static size_t measure_heap(soak *s) {
     sn_error err;
     start_scene(s);
-    for (int i = 0; i < SN_UNDO_STEPS; i++)
+    for (int i = 0; i < 2 * SN_UNDO_STEPS; i++)
         CHECK_OK(starter_call(s->project, "ae_set_property",
                               i % 2 ? "{\"layer\":1,\"path\":[\"Opacity\"],\"value\":1}"
                                     : "{\"layer\":1,\"path\":[\"Opacity\"],\"value\":2}",
