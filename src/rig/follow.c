@@ -100,6 +100,11 @@ bool sn_follow_rig(sn_eval *eval, const sn_follow_desc *desc, sn_error *err) {
     if (desc->count > MAX_LINKS)
         return sn_fail(err, SINEW_ERR_LIMIT, "a chain has at most %d links, not %zu; use fewer",
                        MAX_LINKS, desc->count);
+    if (desc->kind != SN_FOLLOW_DELAY && desc->loop > SN_SPRING_MAX_SECONDS)
+        return sn_fail(err, SINEW_ERR_LIMIT,
+                       "a spring's \"loop\" is at most %d seconds, not %g; give the length of one "
+                       "cycle",
+                       SN_SPRING_MAX_SECONDS, desc->loop);
     for (size_t i = 0; i < desc->count; i++) {
         sn_layer *link = desc->layers[i];
         if (!sn_recipe_check_flat(link, err) ||

@@ -113,6 +113,14 @@ TEST(springs_give_the_same_bits_in_any_order_even_when_they_feed_each_other) {
         CHECK_AT(seen[0][i], seen[1][i], 0);
 }
 
+TEST(a_spring_loop_past_an_hour_is_refused_not_shortened) {
+    sinew_project *project = tail();
+    CHECK_CONTAINS(
+        CALL_FAILS(project, "rig_follow", "{'layers': ['A'], 'kind': 'spring', 'loop': 3601}"),
+        "at most 3600 seconds");
+    CALL(project, "rig_follow", "{'layers': ['A'], 'kind': 'spring', 'loop': 3600}");
+}
+
 TEST(spring_steps_compose_at_any_damping) {
     static const double dampings[] = {0.01, 0.999999, 1, 1.000001, 4};
     for (size_t i = 0; i < SN_COUNT(dampings); i++) {
