@@ -7,7 +7,9 @@ targets=("${@:2}")
 BUILD=$BUILD-fuzz
 CC=clang configure "$BUILD" -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1" \
   -DSINEW_SANITIZE=address,undefined,float-cast-overflow,fuzzer-no-link
-build sinew_fuzz test_fuzz
+build sinew_fuzz test_fuzz test_robust
+# Clang's UBSan reports overflows here that GCC's does not.
+"$BUILD/test_robust" extremes_test.c
 
 corpus=$(realpath "$BUILD")/corpus
 mkdir -p "$corpus"/{psd,gltf,project,script,expression,cues,mcp}

@@ -189,8 +189,9 @@ static json_t *run_duplicate_comp(sn_call *call) {
     for (int n = 2; !name || (!sn_arg(call->args, "name") && sn_item_named(call->scene, name)); n++)
         if (!(name = sn_arena_format(call->arena, "%s %d", comp->name, n)))
             return NULL;
-    sn_item *copy =
-        sn_comp_check_size(width, height, call->err) ? sn_comp_copy(comp, name, call->err) : NULL;
+    if (!sn_comp_check_size(width, height, call->err))
+        return NULL;
+    sn_item *copy = sn_comp_copy(comp, name, call->err);
     sn_vec3 step = {(width - comp->width) / 2.0, (height - comp->height) / 2.0, 0};
     bool ok =
         copy && sn_item_set(copy, width, width, call->err) &&
